@@ -1,14 +1,15 @@
 import { DurableObject } from "cloudflare:workers";
 import PQueue from "p-queue";
-import type { Access } from "../src/accounts/access.ts";
-import type { QuotaBlock, SessionReport } from "../src/accounts/lease.ts";
-import type { RateGrant } from "../src/accounts/rate-limit.ts";
-import { REFUSALS, Replays, type StoredAnswer } from "../src/accounts/replays.ts";
-import type { DailyTallies } from "../src/accounts/tally.ts";
-import type { Env } from "../src/platform/env.ts";
-import { attempt, type Outcome, unwrap } from "../src/platform/outcome.ts";
-import { reseal } from "../src/platform/rotation.ts";
-import { TextStore } from "../src/platform/text-store.ts";
+import { IdempotentAnswers, REFUSALS, type StoredAnswer } from "../src/account/idempotent-answers.ts";
+import type { QuotaBlock, SessionReport } from "../src/account/lease.ts";
+import type { Access, AccountRpc, RateGrant } from "../src/account/rpc.ts";
+import { Keys } from "../src/account/store/keys.ts";
+import { Ledger } from "../src/account/store/ledger.ts";
+import { Profiles } from "../src/account/store/profiles.ts";
+import { takeRate } from "../src/account/store/rate-window.ts";
+import { Settings } from "../src/account/store/settings.ts";
+import { Vault } from "../src/account/store/vault.ts";
+import type { DailyTallies } from "../src/account/tally.ts";
 import type {
   AccountChange,
   AccountEntry,
@@ -29,18 +30,16 @@ import type {
   ProfileInfo,
   RotationCount,
 } from "../src/protocol/vault.ts";
-import { Keys } from "./account/keys.ts";
-import { Ledger } from "./account/ledger.ts";
-import { Profiles } from "./account/profiles.ts";
-import { takeRate } from "./account/rate-window.ts";
-import { Settings } from "./account/settings.ts";
-import { Vault } from "./account/vault.ts";
-import { Collection } from "./workspace/collection.ts";
+import { Collection } from "../src/runtime/collection.ts";
+import type { Env } from "../src/runtime/env.ts";
+import { attempt, type Outcome, unwrap } from "../src/runtime/outcome.ts";
+import { reseal } from "../src/runtime/reseal.ts";
+import { TextStore } from "../src/runtime/text-store.ts";
 
 const MAX_CACHE_ENTRIES = 2000;
 
 /** One for each account, named by its id. Any made-up key can wake one, so waking stores nothing. */
-export class Account extends DurableObject<Env> {
+export class Account extends DurableObject<Env> implements AccountRpc {
   readonly #id = this.ctx.id.name as string;
   readonly #settings = new Settings(this.ctx.storage, this.#id);
   readonly #keys = new Keys(this.ctx.storage, this.#id);
@@ -48,7 +47,7 @@ export class Account extends DurableObject<Env> {
   readonly #profiles = new Profiles(this.env, this.ctx.storage, this.#id);
   readonly #cache = new TextStore(this.ctx.storage, "cache_v1");
   /** A creation that was refused as `unavailable` or `too_large` has made nothing. */
-  readonly #replays = new Replays<StoredAnswer>(this.env, this.ctx.storage, this.#id, [
+  readonly #idempotentAnswers = new IdempotentAnswers<StoredAnswer>(this.env, this.ctx.storage, this.#id, [
     ...REFUSALS,
     "unavailable",
     "too_large",
@@ -122,7 +121,7 @@ export class Account extends DurableObject<Env> {
 
   /** `work` runs in the calling Worker. If that Worker is lost, it rejects, and the outcome stays unknown. */
   once(key: string, fingerprint: string, work: () => Promise<Outcome<StoredAnswer>>): Promise<Outcome<StoredAnswer>> {
-    return attempt(async () => unwrap(await this.#replays.once(key, fingerprint, () => work())));
+    return attempt(async () => unwrap(await this.#idempotentAnswers.once(key, fingerprint, () => work())));
   }
 
   admitSession(

@@ -1,21 +1,21 @@
 import { DurableObject } from "cloudflare:workers";
-import { browserOperations } from "../src/actions/operations.ts";
-import { framelessOperations } from "../src/frameless/operations.ts";
-import type { Env } from "../src/platform/env.ts";
-import { attempt, type Outcome, unwrap } from "../src/platform/outcome.ts";
-import { type SessionRpc, unknownSession } from "../src/platform/sessions.ts";
+import { mcpOperations } from "../src/api/mcp/operations.ts";
 import type { Caller } from "../src/protocol/caller.ts";
 import { hasCode, TillerError } from "../src/protocol/errors.ts";
 import type { Download } from "../src/protocol/observation.ts";
 import type { BrowserInfo, BrowserOptions, SessionEvent } from "../src/protocol/session.ts";
-import { runOperations } from "../src/runs/operations.ts";
+import { runOperations } from "../src/runs/steps/operations.ts";
+import type { Env } from "../src/runtime/env.ts";
+import { attempt, type Outcome, unwrap } from "../src/runtime/outcome.ts";
+import { type SessionRpc, unknownSession } from "../src/runtime/session-stub.ts";
+import { Lifetime } from "../src/session/lifetime.ts";
+import { browserOperations } from "../src/session/operations.ts";
+import { currentOwner, loadRecord, newRecord, sessionClosed } from "../src/session/record.ts";
 import { extractOperations } from "../src/verbs/extract/operations.ts";
 import { verbOperations } from "../src/verbs/operations.ts";
-import { Lifetime } from "./session/lifetime.ts";
-import { currentOwner, loadRecord, newRecord, sessionClosed } from "./session/record.ts";
 
 const operations = new Map(
-  [...browserOperations, ...verbOperations, ...extractOperations, ...runOperations, ...framelessOperations].map(
+  [...browserOperations, ...verbOperations, ...extractOperations, ...runOperations, ...mcpOperations].map(
     (operation) => [operation.name, operation],
   ),
 );
@@ -119,7 +119,7 @@ export class Session extends DurableObject<Env> implements SessionRpc {
           async () => unwrap(await this.#activeSession.calls.serve(caller, operation, input as never)),
           caller.requestId,
         );
-      const outcome = await session.tenancy.serve(
+      const outcome = await session.billing.serve(
         { callId, caller, operation: name, input, metered: !operation.free },
         work,
       );
@@ -130,7 +130,7 @@ export class Session extends DurableObject<Env> implements SessionRpc {
   }
 
   async refund(callId: string, idempotencyKey: string | undefined): Promise<void> {
-    await this.#lifetime?.tenancy.refund(callId, idempotencyKey);
+    await this.#lifetime?.billing.refund(callId, idempotencyKey);
   }
 
   claim(runId: string, until: number): Promise<Outcome<BrowserInfo>> {
@@ -158,7 +158,7 @@ export class Session extends DurableObject<Env> implements SessionRpc {
   }
 
   async returnQuota(): Promise<void> {
-    await this.#lifetime?.tenancy.returnQuota();
+    await this.#lifetime?.billing.returnQuota();
   }
 
   override async alarm(): Promise<void> {

@@ -1,7 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
-import type { Env } from "../src/platform/env.ts";
-import { attempt, type Outcome } from "../src/platform/outcome.ts";
-import { reseal } from "../src/platform/rotation.ts";
+import type { FileIndex } from "../src/files/file-index.ts";
 import type { FileInfo } from "../src/protocol/files.ts";
 import type { Listing, ListingQuery } from "../src/protocol/listing.ts";
 import type { RunAccepted, RunInfo, RunListQuery, RunSummary } from "../src/protocol/runs.ts";
@@ -15,14 +13,18 @@ import type {
   TriggerSource,
   Verdict,
 } from "../src/runs/records.ts";
-import { Automations } from "./workspace/automations.ts";
-import { Collection } from "./workspace/collection.ts";
-import { Parts } from "./workspace/parts.ts";
-import { RunStore } from "./workspace/run-store.ts";
-import { Supervisor } from "./workspace/supervisor.ts";
+import { Automations } from "../src/runs/scheduler/automations.ts";
+import { Parts } from "../src/runs/scheduler/parts.ts";
+import { RunStore } from "../src/runs/scheduler/run-store.ts";
+import { Supervisor } from "../src/runs/scheduler/supervisor.ts";
+import type { SchedulerRpc } from "../src/runs/scheduler-stub.ts";
+import { Collection } from "../src/runtime/collection.ts";
+import type { Env } from "../src/runtime/env.ts";
+import { attempt, type Outcome } from "../src/runtime/outcome.ts";
+import { type HoldsSealedRecords, reseal } from "../src/runtime/reseal.ts";
 
 /** An account's files, runs and automations. One for each account, named by its id. */
-export class Workspace extends DurableObject<Env> {
+export class Workspace extends DurableObject<Env> implements FileIndex, SchedulerRpc, HoldsSealedRecords {
   readonly #files = new Collection<FileInfo>(this.ctx.storage.sql, "files");
   readonly #parts = new Parts(this.ctx.storage.sql);
   readonly #runs = new RunStore(this.ctx.storage.sql, this.#parts);

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "./pages.ts";
 
 const SLOW_ANSWER_MS = 300;
-const CHANGE_PATIENCE_MS = 60_000;
+const CHANGE_WAIT_MS = 60_000;
 /** Lets the browser finish painting a change, so that no tool is charged for that. */
 const REST_MS = 30;
 /** Saved pages name outside hosts. */
@@ -70,7 +70,7 @@ export class Site {
   }
 
   #requested(target: string): Promise<unknown> {
-    return once(this.#events, target, { signal: AbortSignal.timeout(CHANGE_PATIENCE_MS) });
+    return once(this.#events, target, { signal: AbortSignal.timeout(CHANGE_WAIT_MS) });
   }
 
   /** Makes the page that is open at one address go to another. */

@@ -1,22 +1,45 @@
 import type { z } from "zod";
-import type { Frame } from "../browser/frame.ts";
-import type { Visit } from "../browser/visit.ts";
+import type { BrowserHost } from "../browser/host.ts";
+import type { PageFrame } from "../browser/page-frame.ts";
+import type { TabAccess } from "../browser/tab-access.ts";
+import type { FilesEnv } from "../files/files.ts";
 import type { Intent, Point } from "../page/contract.ts";
 import type { Caller } from "../protocol/caller.ts";
 import type { FindResult, TextResult } from "../protocol/observation.ts";
-import type { PerformOptions } from "./driver.ts";
-import type { SessionState } from "./session-state.ts";
+import type { EnvWith } from "../runtime/env.ts";
+import type { Keyring } from "../secrets/keyring.ts";
+
+export interface PerformOptions {
+  /** Checks the live element against the gate and the destination policy first. For every step of an act or a run. */
+  gated?: boolean;
+  /** Credentials whose placeholders may resolve in this call, beside the session's own. */
+  credentialIds?: readonly string[];
+  /** Workspace files that may be uploaded in this call, beside the session's own. */
+  fileIds?: readonly string[];
+  /**
+   * The only placeholders that may resolve, written in full, such as "{{secret:shop_login}}"; any other is typed as
+   * plain text. The default lets all resolve.
+   */
+  placeholders?: readonly string[];
+}
+
+/** What actions may use of their session. */
+export interface ActionSession extends Pick<BrowserHost, "options" | "policy" | "memory" | "memoryChanged"> {
+  env: FilesEnv & EnvWith<"ACCOUNTS">;
+  keyring: Keyring;
+  noteLogins(credentialIds: readonly string[]): void;
+}
 
 /** What an action's handler works with. */
 export interface ActionContext {
-  visit: Visit;
-  state: SessionState;
+  access: TabAccess;
+  state: ActionSession;
   caller: Caller;
   rules: PerformOptions;
   /** In a gated step, throws unless the live control may be set off. Without an id or a point it is the focused one. */
-  screen(frame: Frame, control: { id?: number; point?: Point }, intent: Intent): Promise<void>;
+  screen(frame: PageFrame, control: { id?: number; point?: Point }, intent: Intent): Promise<void>;
   /** Says where the action took place, if not in the top frame. */
-  actsIn(frame: Frame): void;
+  actsIn(frame: PageFrame): void;
 }
 
 export type ActionResult = FindResult | TextResult | undefined;

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { lowerTrimmed } from "../protocol/input.ts";
 import type { ActionDeclaration } from "./declaration.ts";
-import { insertText, press, select, type } from "./declarations/keyboard.ts";
-import { back, forward, navigate, reload } from "./declarations/navigation.ts";
-import { click, clickAt, drag, hover, scroll } from "./declarations/pointer.ts";
-import { find, text } from "./declarations/reading.ts";
-import { closeTab, dialogPolicy, newTab, switchTab } from "./declarations/tabs.ts";
-import { upload } from "./declarations/upload.ts";
-import { wait } from "./declarations/wait.ts";
+import { insertText, press, select, type } from "./keyboard.ts";
+import { back, forward, navigate, reload } from "./navigation.ts";
+import { click, clickAt, drag, hover, scroll } from "./pointer.ts";
+import { find, text } from "./reading.ts";
+import { closeTab, dialogPolicy, newTab, switchTab } from "./tabs.ts";
+import { upload } from "./upload.ts";
+import { wait } from "./wait.ts";
 
 const declared = [
   click,

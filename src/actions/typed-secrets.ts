@@ -1,12 +1,12 @@
 // The one place where a placeholder becomes a secret.
 import { Secret, TOTP, URI } from "otpauth";
-import { openCredentialsIfPresent } from "../accounts/vault.ts";
+import { openCredentialsIfPresent } from "../account/vault.ts";
 import type { PageDocument } from "../browser/page-document.ts";
-import type { Focus } from "../browser/visit.ts";
-import { findPlaceholders, replacePlaceholders, writePlaceholder } from "../guards/placeholders.ts";
+import type { Focus } from "../browser/tab-access.ts";
 import type { TypeRequest } from "../page/contract.ts";
-import type { Deadline } from "../platform/deadline.ts";
 import { TillerError } from "../protocol/errors.ts";
+import type { Deadline } from "../runtime/deadline.ts";
+import { findPlaceholders, replacePlaceholders, writePlaceholder } from "../secrets/placeholders.ts";
 import type { ActionContext } from "./declaration.ts";
 
 const SHORTEST_CODE_LIFE_MS = 5000;
@@ -34,7 +34,7 @@ async function currentCode(totpSecret: string, deadline: Deadline): Promise<stri
  * allowed here is still allowed when the text arrives.
  */
 export async function resolveSecrets(
-  { visit, state, caller, rules }: ActionContext,
+  { access, state, caller, rules }: ActionContext,
   document: PageDocument,
   text: string,
   literalRanges: number[][] | undefined,
@@ -50,9 +50,9 @@ export async function resolveSecrets(
   );
   // Read afresh, so that a credential that was deleted or narrowed stops working at once.
   const [credentials, origin, topOrigin] = await Promise.all([
-    visit.deadline.race(openCredentialsIfPresent(state.env, caller.accountId, [...new Set(ids)])),
-    visit.ask(document, "origin", undefined),
-    visit.ask(visit.tab.top.document, "origin", undefined),
+    access.deadline.race(openCredentialsIfPresent(state.env, caller.accountId, [...new Set(ids)])),
+    access.ask(document, "origin", undefined),
+    access.ask(access.tab.top.document, "origin", undefined),
   ]);
   const sources = placeholders.map(({ kind, name }) => {
     const credential = credentials.find(({ placeholderName }) => placeholderName === name);
@@ -62,7 +62,7 @@ export async function resolveSecrets(
     return { kind, source, id: credential.id };
   });
   const values = await Promise.all(
-    sources.map(({ kind, source }) => (kind === "totp" ? currentCode(source, visit.deadline) : source)),
+    sources.map(({ kind, source }) => (kind === "totp" ? currentCode(source, access.deadline) : source)),
   );
   state.noteLogins(sources.map(({ id }) => id));
   const canonical = placeholders.map(writePlaceholder);
@@ -75,10 +75,10 @@ export async function resolveSecrets(
  * Undo, a re-render or the server can put a secret in a field that was never typed in. One edit would turn it into text
  * that the redactor does not know, so the field is tainted first. Returns whether it is tainted now.
  */
-export async function taintIfSecret({ visit, state }: ActionContext, focus: Focus): Promise<boolean> {
+export async function taintIfSecret({ access, state }: ActionContext, focus: Focus): Promise<boolean> {
   const { frame, tainted, text = "" } = focus;
   const shownAs = state.keyring.redactor.redact(text);
   if (shownAs === text) return tainted;
-  await visit.ask(frame.document, "taintFocused", shownAs);
+  await access.ask(frame.document, "taintFocused", shownAs);
   return true;
 }

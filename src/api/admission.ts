@@ -1,8 +1,8 @@
 import type { MiddlewareHandler } from "hono";
-import { authenticate } from "../accounts/keys.ts";
-import { countRequest } from "../accounts/rate-limit.ts";
-import { requireVaultKey } from "../platform/sealed.ts";
+import { authenticate } from "../account/keys.ts";
+import { countRequest } from "../account/rate-limit.ts";
 import { requireScope } from "../protocol/caller.ts";
+import { requireVaultKey } from "../runtime/sealed.ts";
 import { idempotencyKeyOf } from "./idempotency.ts";
 import type { AppEnv, Route } from "./route.ts";
 

@@ -1,17 +1,17 @@
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { routePath } from "hono/route";
-import { within } from "../platform/deadline.ts";
-import { newId } from "../platform/ids.ts";
-import { log } from "../platform/log.ts";
-import { toFailure } from "../platform/outcome.ts";
 import { ERROR_STATUS, type Failure } from "../protocol/errors.ts";
 import { parseInput } from "../protocol/input.ts";
+import { within } from "../runtime/deadline.ts";
+import { newId } from "../runtime/ids.ts";
+import { log } from "../runtime/log.ts";
+import { toFailure } from "../runtime/outcome.ts";
 import { admit } from "./admission.ts";
 import { once } from "./idempotency.ts";
 import { parseJsonBody } from "./json-body.ts";
 import { limitBody, skipUnreadBody } from "./request-body.ts";
 import type { AppEnv, Route } from "./route.ts";
-import { routes } from "./routes.ts";
+import { routes } from "./routes/all.ts";
 
 const SKIPPING_MS = 1000;
 

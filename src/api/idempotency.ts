@@ -1,8 +1,8 @@
 import type { Context } from "hono";
-import { accountStub } from "../accounts/account-stub.ts";
-import { fingerprintOf, type StoredAnswer } from "../accounts/replays.ts";
-import { type Outcome, toFailure, unwrap } from "../platform/outcome.ts";
+import { fingerprintOf, type StoredAnswer } from "../account/idempotent-answers.ts";
+import { accountStub } from "../account/stub.ts";
 import { TillerError } from "../protocol/errors.ts";
+import { type Outcome, toFailure, unwrap } from "../runtime/outcome.ts";
 import { skipUnreadBody } from "./request-body.ts";
 import type { AppEnv, Route } from "./route.ts";
 

@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import type { z } from "zod";
-import type { Env } from "../platform/env.ts";
 import type { Caller, Scope } from "../protocol/caller.ts";
+import type { Env } from "../runtime/env.ts";
 
 export interface AppEnv {
   Bindings: Env;

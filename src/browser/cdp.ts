@@ -22,7 +22,7 @@ export interface Cdp {
 }
 
 /** For a command whose target may be gone by the time that it arrives, and whose failure changes nothing. */
-export function regardless(command: Promise<unknown>): Promise<void> {
+export function ignoreFailure(command: Promise<unknown>): Promise<void> {
   return command.then(
     () => {},
     () => {},

@@ -1,11 +1,11 @@
 // The remote browser's disk is out of reach, so a download's bytes are taken from its response or from the page.
 import { Buffer } from "node:buffer";
 import { parse as parseDisposition } from "content-disposition";
-import { within } from "../platform/deadline.ts";
-import { type Cdp, type Protocol, regardless } from "./cdp.ts";
+import { within } from "../runtime/deadline.ts";
+import { type Cdp, ignoreFailure, type Protocol } from "./cdp.ts";
 import type { IncomingDownload } from "./host.ts";
+import type { OpenTabs } from "./open-tabs.ts";
 import type { PageDocument } from "./page-document.ts";
-import type { RemoteBrowser } from "./remote-browser.ts";
 import type { Tab } from "./tab.ts";
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
@@ -60,7 +60,7 @@ function responseStream(cdp: Cdp, handle: string): ReadableStream<Uint8Array> {
 
 /** `tab` is given when this was to be its next page. Ending the request would cut the stream, so it stays paused. */
 export async function captureResponse(
-  browser: RemoteBrowser,
+  browser: OpenTabs,
   cdp: Cdp,
   paused: Paused,
   tab: Tab | undefined,
@@ -82,7 +82,7 @@ export async function captureResponse(
       : Number(header(paused, "content-length")) || undefined,
     body: taken ? responseStream(cdp, taken.stream) : "The browser did not hand over the response.",
   });
-  if (taken) void regardless(cdp.send("IO.close", { handle: taken.stream }));
+  if (taken) void ignoreFailure(cdp.send("IO.close", { handle: taken.stream }));
   state.isSaving = false;
   if (tab) browser.closeIfUnused(tab);
   changes.announce();
@@ -116,7 +116,7 @@ async function dataContent(url: string): Promise<Content> {
 
 /** A file that the page made itself, which no response carries. */
 export async function capturePageFile(
-  browser: RemoteBrowser,
+  browser: OpenTabs,
   frameId: string,
   url: string,
   filename: string | undefined,

@@ -1,5 +1,5 @@
-import type { DestinationPolicy, Refusal } from "../guards/destination.ts";
 import type { PageAnswer } from "../page/contract.ts";
+import type { DestinationPolicy, Refusal } from "../policy/destination.ts";
 import type { DialogInfo, PageError } from "../protocol/observation.ts";
 import type { BrowserOptions } from "../protocol/session.ts";
 

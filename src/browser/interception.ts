@@ -1,9 +1,9 @@
 // Requests pass through here for the whole browser, so a popup's first one and a worker's are seen as well.
-import { checkDestination, checkRequest, screensEveryRequest } from "../guards/destination.ts";
-import { type Cdp, type Protocol, regardless } from "./cdp.ts";
+import { checkDestination, checkRequest, screensEveryRequest } from "../policy/destination.ts";
+import { type Cdp, ignoreFailure, type Protocol } from "./cdp.ts";
 import { captureResponse, isFile } from "./download-sources.ts";
-import type { Frame } from "./frame.ts";
-import type { RemoteBrowser } from "./remote-browser.ts";
+import type { OpenTabs } from "./open-tabs.ts";
+import type { PageFrame } from "./page-frame.ts";
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
 
@@ -11,7 +11,7 @@ const hasContent = ({ responseStatusCode: status = 0 }: Paused): boolean =>
   status >= 200 && status < 300 && status !== 204 && status !== 205;
 
 /** Chrome tries an http address over https first, and needs to see that fail in order to fall back. */
-function isHttpsAttempt(frame: Frame, url: string): boolean {
+function isHttpsAttempt(frame: PageFrame, url: string): boolean {
   return (
     url.startsWith("https:") &&
     frame.requestedUrls.some((earlier) => earlier.split("#")[0] === url.replace("https:", "http:"))
@@ -19,7 +19,7 @@ function isHttpsAttempt(frame: Frame, url: string): boolean {
 }
 
 /** Whether the request may go on. */
-function screenRequest(browser: RemoteBrowser, { request, resourceType, frameId }: Paused): boolean {
+function screenRequest(browser: OpenTabs, { request, resourceType, frameId }: Paused): boolean {
   const url = URL.parse(request.url);
   const isNavigation = resourceType === "Document" && request.url.startsWith("http");
   const refusal = url && (isNavigation ? checkDestination : checkRequest)(url, browser.host.policy);
@@ -32,7 +32,7 @@ function screenRequest(browser: RemoteBrowser, { request, resourceType, frameId 
 }
 
 /** Whether the response may go on. A file is taken instead, and a failed navigation leaves the page where it was. */
-async function screenResponse(browser: RemoteBrowser, paused: Paused): Promise<boolean> {
+async function screenResponse(browser: OpenTabs, paused: Paused): Promise<boolean> {
   const { request, responseErrorReason: error, responseStatusCode: status = 0 } = paused;
   const place = browser.findFrame(paused.frameId);
   const tab = place?.frame === place?.tab.top ? place?.tab : undefined;
@@ -62,7 +62,7 @@ async function screenResponse(browser: RemoteBrowser, paused: Paused): Promise<b
   return false;
 }
 
-export async function intercept(browser: RemoteBrowser): Promise<void> {
+export async function intercept(browser: OpenTabs): Promise<void> {
   const { cdp, host } = browser;
   cdp.on("Fetch.requestPaused", async (paused) => {
     const { requestId, responseStatusCode, responseErrorReason } = paused;
@@ -72,7 +72,7 @@ export async function intercept(browser: RemoteBrowser): Promise<void> {
     const frame = paused.networkId === undefined ? browser.findFrame(paused.frameId)?.frame : undefined;
     if (frame && !mayGoOn && paused.resourceType === "Document") frame.downloadsTaken++;
     // "Aborted" is the one failure for which the browser shows no error page.
-    await regardless(
+    await ignoreFailure(
       mayGoOn
         ? cdp.send("Fetch.continueRequest", { requestId })
         : cdp.send("Fetch.failRequest", { requestId, errorReason: "Aborted" }),
@@ -87,17 +87,17 @@ export async function intercept(browser: RemoteBrowser): Promise<void> {
 }
 
 /** A navigation that a service worker passes on reaches the network as the worker's own request, not as a document. */
-export function interceptServiceWorker(browser: RemoteBrowser, worker: Cdp): void {
-  const isAwaitedBy = (frame: Frame, url: string): boolean =>
+export function interceptServiceWorker(browser: OpenTabs, worker: Cdp): void {
+  const isAwaitedBy = (frame: PageFrame, url: string): boolean =>
     frame.phase === "fetching" && frame.requestedUrls.at(-1)?.split("#")[0] === url;
   worker.on("Fetch.requestPaused", async (paused) => {
     const { requestId, request } = paused;
     const tab = browser.tabs.find(({ frames }) => frames.values().some((frame) => isAwaitedBy(frame, request.url)));
     if (!tab || !hasContent(paused) || !isFile(paused))
-      return regardless(worker.send("Fetch.continueRequest", { requestId }));
+      return ignoreFailure(worker.send("Fetch.continueRequest", { requestId }));
     await captureResponse(browser, worker, paused, isAwaitedBy(tab.top, request.url) ? tab : undefined);
     // A failure would bring up the worker's offline page. "No content" leaves the page where it is.
-    await regardless(worker.send("Fetch.fulfillRequest", { requestId, responseCode: 204, body: "" }));
+    await ignoreFailure(worker.send("Fetch.fulfillRequest", { requestId, responseCode: 204, body: "" }));
   });
-  void regardless(worker.send("Fetch.enable", { patterns: [{ requestStage: "Response" }] }));
+  void ignoreFailure(worker.send("Fetch.enable", { patterns: [{ requestStage: "Response" }] }));
 }

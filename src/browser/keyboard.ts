@@ -1,6 +1,6 @@
 // Real key events, which have their native effects: Tab moves the focus, Enter submits, arrows move the caret.
 import { _keyDefinitions, type KeyDefinition } from "@cloudflare/puppeteer/internal/common/USKeyboardLayout.js";
-import type { Visit } from "./visit.ts";
+import type { TabAccess } from "./tab-access.ts";
 
 const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 } as const;
 type Modifier = keyof typeof MODIFIER_BITS;
@@ -77,7 +77,7 @@ export function editingCommand({ modifiers, key }: Chord): string | undefined {
   return command === "undo" && isShifted ? "redo" : command;
 }
 
-export async function pressChord(visit: Visit, chord: Chord): Promise<void> {
+export async function pressChord(access: TabAccess, chord: Chord): Promise<void> {
   const modifiers = chord.modifiers.reduce((bits, name) => bits | MODIFIER_BITS[name], 0);
   const describe = ({ key, code, keyCode }: KeyDefinition) => ({
     key,
@@ -98,15 +98,15 @@ export async function pressChord(visit: Visit, chord: Chord): Promise<void> {
     },
     ...[describe(chord.key), ...held.toReversed()].map((key) => ({ ...key, type: "keyUp" as const })),
   ];
-  await visit.sendInput(events.map((event) => visit.send("Input.dispatchKeyEvent", event)));
+  await access.sendInput(events.map((event) => access.send("Input.dispatchKeyEvent", event)));
 }
 
-export async function typeKeys(visit: Visit, text: string): Promise<void> {
+export async function typeKeys(access: TabAccess, text: string): Promise<void> {
   const presses = [...text].map((character) =>
     // As keys, a line break and a tab would submit the form and leave the field.
     character < " "
-      ? visit.send("Input.insertText", { text: character })
-      : pressChord(visit, { modifiers: [], key: characterKey(character) }),
+      ? access.send("Input.insertText", { text: character })
+      : pressChord(access, { modifiers: [], key: characterKey(character) }),
   );
-  await visit.sendInput(presses);
+  await access.sendInput(presses);
 }

@@ -2,7 +2,7 @@ import agentSource from "../generated/agent.txt";
 import hookSource from "../generated/hook.txt";
 import type { PageAnswer, PageMethods } from "../page/contract.ts";
 import { TillerError } from "../protocol/errors.ts";
-import { type Cdp, type Protocol, regardless } from "./cdp.ts";
+import { type Cdp, ignoreFailure, type Protocol } from "./cdp.ts";
 
 const WORLD = "tiller";
 /** An answer that the page sent before it left may still be on its way. */
@@ -161,7 +161,7 @@ export class PageDocument {
   /** It is passed over until it answers again. */
   markStuck(): void {
     this.isStuck = true;
-    void regardless(this.call("origin", undefined)).then(() => {
+    void ignoreFailure(this.call("origin", undefined)).then(() => {
       this.isStuck = false;
     });
   }
@@ -174,7 +174,7 @@ export class PageDocument {
   bindFrame(frameId: string): Promise<void> {
     const binding =
       this.#boundFrames.get(frameId) ??
-      regardless(
+      ignoreFailure(
         this.#send("DOM.getFrameOwner", { frameId }).then(({ backendNodeId }) =>
           this.passNode("bindFrame", backendNodeId, frameId),
         ),

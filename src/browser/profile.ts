@@ -1,11 +1,11 @@
 // Cookies and local storage, out of a browser and into another.
-import { checkDestination } from "../guards/destination.ts";
+import { checkDestination } from "../policy/destination.ts";
 import type { ProfileState } from "../protocol/stored-secrets.ts";
-import { type Protocol, regardless } from "./cdp.ts";
+import { ignoreFailure, type Protocol } from "./cdp.ts";
 import type { RemoteBrowser } from "./remote-browser.ts";
 import type { Tab } from "./tab.ts";
 
-const COMMIT_PATIENCE_MS = 5000;
+const COMMIT_WAIT_MS = 5000;
 
 /** Storage is reached only from a page of its origin. A spare tab is given empty ones, so that no request is sent. */
 async function atEachOrigin(
@@ -20,7 +20,7 @@ async function atEachOrigin(
   tab.isSpare = true;
   cdp.on("Fetch.requestPaused", ({ requestId }) => {
     const responseHeaders = [{ name: "content-type", value: "text/html" }];
-    void regardless(
+    void ignoreFailure(
       cdp.send("Fetch.fulfillRequest", {
         requestId,
         responseCode: 200,
@@ -32,14 +32,16 @@ async function atEachOrigin(
   await Promise.all([cdp.send("Fetch.enable"), cdp.send("Network.setBypassServiceWorker", { bypass: true })]);
   for (const origin of allowed) {
     await cdp.send("Page.navigate", { url: `${origin}/` });
-    if (await browser.changes.until(() => tab.url === `${origin}/`, COMMIT_PATIENCE_MS)) await work(tab, origin);
+    if (await browser.changes.until(() => tab.url === `${origin}/`, COMMIT_WAIT_MS)) await work(tab, origin);
   }
   await browser.closeTab(tab);
 }
 
 export async function restoreProfile(browser: RemoteBrowser, { cookies, localStorage }: ProfileState): Promise<void> {
   // One cookie that the browser no longer accepts would fail a whole batch.
-  await Promise.all(cookies.map((cookie) => regardless(browser.cdp.send("Storage.setCookies", { cookies: [cookie] }))));
+  await Promise.all(
+    cookies.map((cookie) => ignoreFailure(browser.cdp.send("Storage.setCookies", { cookies: [cookie] }))),
+  );
   await atEachOrigin(browser, Object.keys(localStorage), (tab, origin) =>
     tab.top.document.call("fillLocalStorage", localStorage[origin] ?? []),
   );

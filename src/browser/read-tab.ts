@@ -1,9 +1,9 @@
 // Reads every frame of a tab at once and merges them into one tree.
 import type { PageLine, PageReading, Point, ReadRequest, SettleRequest } from "../page/contract.ts";
 import { TillerError } from "../protocol/errors.ts";
-import type { Frame } from "./frame.ts";
 import { DocumentGone, type PageDocument } from "./page-document.ts";
-import type { Visit } from "./visit.ts";
+import type { PageFrame } from "./page-frame.ts";
+import type { TabAccess } from "./tab-access.ts";
 
 /** A page cuts a text only this far past the bound. The excess is dropped after redaction, with any split secret. */
 export const CUT_MARGIN = 65_536;
@@ -36,28 +36,28 @@ interface Placement {
   isInViewport: boolean;
 }
 
-async function readDocument(visit: Visit, document: PageDocument, request: ReadRequest): Promise<FrameReading> {
-  let reading = await visit.ask(document, "read", request);
+async function readDocument(access: TabAccess, document: PageDocument, request: ReadRequest): Promise<FrameReading> {
+  let reading = await access.ask(document, "read", request);
   const readAgain = async (): Promise<void> => {
     const { errors, errorCount } = reading;
     reading = {
-      ...(await visit.ask(document, "read", { ...request, settle: undefined, takeErrors: false })),
+      ...(await access.ask(document, "read", { ...request, settle: undefined, takeErrors: false })),
       errors,
       errorCount,
     };
   };
   for (let round = 0; reading.hasShadowSuspects && round < MOST_SHADOW_ROUNDS; round++) {
-    if (!(await visit.deadline.race(document.openSuspectedShadowRoots()))) break;
+    if (!(await access.deadline.race(document.openSuspectedShadowRoots()))) break;
     await readAgain();
   }
-  const frame = visit.tab.frames.get(document.frameId);
+  const frame = access.tab.frames.get(document.frameId);
   // A frame that was added while the page settled.
   if (
     frame &&
     reading.lines.some((line) => line.frame && !line.frame.id) &&
-    visit.tab.childrenOf(frame).some(({ id }) => !document.hasBound(id))
+    access.tab.childrenOf(frame).some(({ id }) => !document.hasBound(id))
   ) {
-    await visit.bindChildren(frame);
+    await access.bindChildren(frame);
     await readAgain();
   }
   return { document, reading };
@@ -79,19 +79,19 @@ function place(line: PageLine, { depth, origin, distance, isOccluded, isInViewpo
 }
 
 export async function readTab(
-  visit: Visit,
+  access: TabAccess,
   { scope, ...options }: TabReadOptions,
   settle: SettleRequest | undefined,
 ): Promise<TabReading> {
-  const { tab, refs, browser } = visit;
-  const scoped = scope !== undefined && /^e\d+$/i.test(scope) ? await visit.locate(scope.toLowerCase()) : undefined;
+  const { tab, refs, browser } = access;
+  const scoped = scope !== undefined && /^e\d+$/i.test(scope) ? await access.locate(scope.toLowerCase()) : undefined;
   const root = scoped?.frame ?? tab.top;
   const topOrigin = URL.parse(tab.url)?.origin ?? "null";
   const request = { ...options, topOrigin, settle, longestText: options.maxChars + CUT_MARGIN };
-  const requestFor = (frame: Frame): ReadRequest =>
+  const requestFor = (frame: PageFrame): ReadRequest =>
     frame === root ? { ...request, scope: scoped?.id ?? scope } : request;
   const started = new Map([...tab.frames.values()].map((frame) => [frame.id, frame.document]));
-  const readings = visit.inEveryFrame((document, frame) => readDocument(visit, document, requestFor(frame)));
+  const readings = access.inEveryFrame((document, frame) => readDocument(access, document, requestFor(frame)));
   const top = (await readings.get(tab.top.id)) as FrameReading;
   const first = await readings.get(root.id);
   if (!first)
@@ -115,11 +115,11 @@ export async function readTab(
     neededProtocol: false,
   };
 
-  const readChild = async (frame: Frame): Promise<FrameReading | undefined> => {
+  const readChild = async (frame: PageFrame): Promise<FrameReading | undefined> => {
     const early = await readings.get(frame.id);
     if (started.get(frame.id) === frame.document) return early;
     // It appeared or navigated in the meantime.
-    return visit.inFrame(frame, (document) => readDocument(visit, document, request));
+    return access.inFrame(frame, (document) => readDocument(access, document, request));
   };
   const merge = async ({ document, reading }: FrameReading, placement: Placement): Promise<void> => {
     const refOf = refs.namerFor(document);
@@ -169,7 +169,7 @@ export async function readTab(
       });
     }
   };
-  const originOf = async (frame: Frame): Promise<Point> => {
+  const originOf = async (frame: PageFrame): Promise<Point> => {
     const parent = tab.frames.get(frame.parentId ?? "");
     if (!parent) return { x: 0, y: 0 };
     const [outer, own] = await Promise.all([originOf(parent), readings.get(parent.id)]);

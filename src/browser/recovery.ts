@@ -1,9 +1,10 @@
 // Makes the active tab usable again after a call has run out of time.
-import { within } from "../platform/deadline.ts";
+
 import { hasCode, TillerError } from "../protocol/errors.ts";
-import { type Cdp, regardless } from "./cdp.ts";
-import type { Frame } from "./frame.ts";
+import { within } from "../runtime/deadline.ts";
+import { type Cdp, ignoreFailure } from "./cdp.ts";
 import type { PageDocument } from "./page-document.ts";
+import type { PageFrame } from "./page-frame.ts";
 import type { RemoteBrowser } from "./remote-browser.ts";
 import type { Tab } from "./tab.ts";
 
@@ -30,13 +31,13 @@ export function explainTimeout({ active }: RemoteBrowser, error: unknown): unkno
 }
 
 async function responds(cdp: Cdp): Promise<boolean> {
-  const probe = regardless(cdp.send("Runtime.evaluate", { expression: "0" })).then(() => true);
+  const probe = ignoreFailure(cdp.send("Runtime.evaluate", { expression: "0" })).then(() => true);
   return (await within(ANSWER_MS, probe)) ?? false;
 }
 
 /** Whether the document answers again afterwards. */
 async function stopScript({ cdp }: PageDocument): Promise<boolean> {
-  await within(ANSWER_MS, regardless(cdp.send("Runtime.terminateExecution")));
+  await within(ANSWER_MS, ignoreFailure(cdp.send("Runtime.terminateExecution")));
   await scheduler.wait(RELAPSE_MS);
   return responds(cdp);
 }
@@ -54,7 +55,7 @@ async function recoverTop(browser: RemoteBrowser, tab: Tab): Promise<void> {
   if (!isBack) await browser.replace(tab);
 }
 
-async function recoverFrame(browser: RemoteBrowser, tab: Tab, { document, phase }: Frame): Promise<void> {
+async function recoverFrame(browser: RemoteBrowser, tab: Tab, { document, phase }: PageFrame): Promise<void> {
   if (document.isGone || phase === "fetching" || stoppedOnce.has(document) || (await responds(document.cdp))) return;
   stoppedOnce.add(document);
   const isBack = await stopScript(document);
@@ -66,9 +67,9 @@ export async function recover(browser: RemoteBrowser): Promise<void> {
   const tab = browser.active;
   if (!tab || tab.isClosed || tab.download?.isSaving) return;
   // A navigation that began before this connection was never announced, but it holds up the tab's set-up.
-  if (awaitsServer(tab) || !tab.isSetUp) await within(ANSWER_MS, regardless(tab.cdp.send("Page.stopLoading")));
+  if (awaitsServer(tab) || !tab.isSetUp) await within(ANSWER_MS, ignoreFailure(tab.cdp.send("Page.stopLoading")));
   await recoverTop(browser, tab);
-  const inOwnProcess = (frame: Frame): boolean =>
+  const inOwnProcess = (frame: PageFrame): boolean =>
     frame !== tab.top && frame.document.cdp !== tab.frames.get(frame.parentId ?? "")?.document.cdp;
   await Promise.all([...tab.frames.values()].filter(inOwnProcess).map((frame) => recoverFrame(browser, tab, frame)));
 }

@@ -1,22 +1,22 @@
 // One connection to a browser, and its tabs. Puppeteer's own page model is left out: it would cost round trips.
 import { Connection } from "@cloudflare/puppeteer/internal/cdp/Connection.js";
 import type { ConnectionTransport } from "@cloudflare/puppeteer/internal/common/ConnectionTransport.js";
-import { checkDestination, type Refusal } from "../guards/destination.ts";
+import { checkDestination, type Refusal } from "../policy/destination.ts";
 import { TillerError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import { type Cdp, type Protocol, regardless } from "./cdp.ts";
+import { type Cdp, ignoreFailure, type Protocol } from "./cdp.ts";
 import { Changes } from "./changes.ts";
 import { capturePageFile } from "./download-sources.ts";
-import type { Frame } from "./frame.ts";
 import type { BrowserHost } from "./host.ts";
 import { intercept, interceptServiceWorker } from "./interception.ts";
+import type { PageFrame } from "./page-frame.ts";
 import { Tab, type TabOwner } from "./tab.ts";
 import { setUpWorker } from "./target-setup.ts";
 
-const POPUP_PATIENCE_MS = 500;
-const ATTACH_PATIENCE_MS = 10_000;
+const POPUP_WAIT_MS = 500;
+const ATTACH_WAIT_MS = 10_000;
 /** A page that hangs never finishes its set-up, and must not keep the session from reconnecting. */
-const SETUP_PATIENCE_MS = 3000;
+const SETUP_WAIT_MS = 3000;
 const MOST_ORIGINS = 50;
 
 export class RemoteBrowser implements TabOwner {
@@ -59,7 +59,7 @@ export class RemoteBrowser implements TabOwner {
     const { cdp } = browser;
     await Promise.all([
       intercept(browser),
-      regardless(cdp.send("Browser.setDownloadBehavior", { behavior: "deny", eventsEnabled: true })),
+      ignoreFailure(cdp.send("Browser.setDownloadBehavior", { behavior: "deny", eventsEnabled: true })),
       cdp.send("Target.setAutoAttach", {
         autoAttach: true,
         waitForDebuggerOnStart: true,
@@ -68,7 +68,7 @@ export class RemoteBrowser implements TabOwner {
       }),
     ]);
     const isKnown = (tab: Tab): boolean => tab.isClosed || (tab.isSetUp && tab.attaching.size === 0);
-    await browser.changes.until(() => browser.tabs.every(isKnown), SETUP_PATIENCE_MS);
+    await browser.changes.until(() => browser.tabs.every(isKnown), SETUP_WAIT_MS);
     await browser.#catchUp();
     return browser;
   }
@@ -140,7 +140,7 @@ export class RemoteBrowser implements TabOwner {
     this.#used.add(tab);
     memory.tabs[tab.targetId] = { id: tab.id, isNew: false };
     this.host.memoryChanged();
-    if (this.#tabs.size > 1) void regardless(tab.cdp.send("Page.bringToFront"));
+    if (this.#tabs.size > 1) void ignoreFailure(tab.cdp.send("Page.bringToFront"));
   }
 
   async openTab(): Promise<Tab> {
@@ -149,7 +149,7 @@ export class RemoteBrowser implements TabOwner {
       const { targetId } = await this.cdp
         .send("Target.createTarget", { url: "about:blank" })
         .catch(() => ({ targetId: "" }));
-      await this.changes.until(() => !targetId || !this.isConnected || this.#tabs.has(targetId), ATTACH_PATIENCE_MS);
+      await this.changes.until(() => !targetId || !this.isConnected || this.#tabs.has(targetId), ATTACH_WAIT_MS);
       const tab = this.#tabs.get(targetId);
       if (!tab) throw new TillerError("unavailable", "The browser did not open a tab. Try again.", { retry_after: 1 });
       await tab.ready;
@@ -167,7 +167,7 @@ export class RemoteBrowser implements TabOwner {
 
   async #remove(tab: Tab, reason?: TillerError): Promise<void> {
     this.#forget(tab, reason);
-    await regardless(this.cdp.send("Target.closeTarget", { targetId: tab.targetId }));
+    await ignoreFailure(this.cdp.send("Target.closeTarget", { targetId: tab.targetId }));
   }
 
   /** Puts a blank tab, under the same id, in the place of one that has crashed or hangs for good. */
@@ -190,10 +190,10 @@ export class RemoteBrowser implements TabOwner {
   /** A popup whose only address was refused, or was a file, has nothing to show. */
   closeIfUnused(tab: Tab): void {
     if (tab !== this.active && tab.top.isBlank && this.host.memory.tabs[tab.targetId]?.isNew)
-      void regardless(this.closeTab(tab));
+      void ignoreFailure(this.closeTab(tab));
   }
 
-  findFrame(frameId: string): { tab: Tab; frame: Frame } | undefined {
+  findFrame(frameId: string): { tab: Tab; frame: PageFrame } | undefined {
     for (const tab of this.#tabs.values()) {
       const frame = tab.frames.get(frameId);
       if (frame) return { tab, frame };
@@ -213,8 +213,8 @@ export class RemoteBrowser implements TabOwner {
           kind: "too_many_tabs",
           message: `A popup was closed: a session holds ${LIMITS.tabs} tabs at most.`,
         });
-      void regardless(session.send("Runtime.runIfWaitingForDebugger"));
-      return void regardless(this.cdp.send("Target.closeTarget", { targetId }));
+      void ignoreFailure(session.send("Runtime.runIfWaitingForDebugger"));
+      return void ignoreFailure(this.cdp.send("Target.closeTarget", { targetId }));
     }
     memory.tabs[targetId] ??= { id: `t${++memory.tabsOpened}`, isNew: !isOwn };
     this.#tabs.set(targetId, new Tab(this, memory.tabs[targetId].id, targetInfo, session));
@@ -235,18 +235,18 @@ export class RemoteBrowser implements TabOwner {
   }
 
   /** How long a tab that a page has asked for is still expected to appear. */
-  get popupPatienceMs(): number {
+  get popupDueInMs(): number {
     return this.#popupExpectedUntil - Date.now();
   }
 
-  showsOwnPdf(tab: Tab, frame: Frame): void {
+  showsOwnPdf(tab: Tab, frame: PageFrame): void {
     void capturePageFile(this, frame.parentId ?? "", frame.url.split("#")[0] ?? "", undefined).then(() => {
-      if (frame === tab.top && this.host.memory.tabs[tab.targetId]?.isNew) return regardless(this.closeTab(tab));
+      if (frame === tab.top && this.host.memory.tabs[tab.targetId]?.isNew) return ignoreFailure(this.closeTab(tab));
     });
   }
 
   expectPopup(): void {
-    this.#popupExpectedUntil = Date.now() + POPUP_PATIENCE_MS;
+    this.#popupExpectedUntil = Date.now() + POPUP_WAIT_MS;
   }
 
   workerStarted(session: Cdp, type: string): void {

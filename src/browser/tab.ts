@@ -1,12 +1,12 @@
 // One tab's frames and navigations, kept up to date from the protocol's events.
-import { checkDestination, type Refusal } from "../guards/destination.ts";
+import { checkDestination, type Refusal } from "../policy/destination.ts";
 import type { TillerError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import { type Cdp, type EventName, type EventOf, type Protocol, regardless } from "./cdp.ts";
+import { type Cdp, type EventName, type EventOf, ignoreFailure, type Protocol } from "./cdp.ts";
 import type { Changes } from "./changes.ts";
-import { Frame } from "./frame.ts";
 import type { BrowserHost } from "./host.ts";
 import { PageDocument } from "./page-document.ts";
+import { PageFrame } from "./page-frame.ts";
 import { Requests } from "./requests.ts";
 import { setUpTarget } from "./target-setup.ts";
 
@@ -22,7 +22,7 @@ export interface TabOwner {
   moved(tab: Tab): void;
   refuse(url: string, refusal: Refusal, isTopLevel: boolean): void;
   /** A popup or a frame was given a PDF that the page made. */
-  showsOwnPdf(tab: Tab, frame: Frame): void;
+  showsOwnPdf(tab: Tab, frame: PageFrame): void;
   expectPopup(): void;
   crashed(tab: Tab): void;
 }
@@ -30,11 +30,11 @@ export interface TabOwner {
 export class Tab {
   readonly targetId: string;
   readonly cdp: Cdp;
-  readonly frames = new Map<string, Frame>();
+  readonly frames = new Map<string, PageFrame>();
   readonly requests = new Requests();
   /** Frames in other processes whose sessions are still being set up. */
   readonly attaching = new Set<string>();
-  readonly top: Frame;
+  readonly top: PageFrame;
   readonly ready: Promise<void>;
   id: string;
   title = "";
@@ -86,7 +86,7 @@ export class Tab {
     );
   }
 
-  childrenOf(frame: Frame): Frame[] {
+  childrenOf(frame: PageFrame): PageFrame[] {
     return [...this.frames.values()].filter(({ parentId }) => parentId === frame.id);
   }
 
@@ -107,20 +107,20 @@ export class Tab {
     return new PageDocument(cdp, frameId, (answer) => this.#owner.host.answered(answer));
   }
 
-  #addFrame(cdp: Cdp, id: string, parentId: string | undefined): Frame {
-    const frame = new Frame(id, parentId, this.#newDocument(cdp, id));
+  #addFrame(cdp: Cdp, id: string, parentId: string | undefined): PageFrame {
+    const frame = new PageFrame(id, parentId, this.#newDocument(cdp, id));
     this.frames.set(id, frame);
     return frame;
   }
 
-  #removeFrame(frame: Frame): void {
+  #removeFrame(frame: PageFrame): void {
     for (const child of this.childrenOf(frame)) this.#removeFrame(child);
     frame.document.leave();
     this.frames.delete(frame.id);
     this.requests.forgetFrame(frame.id, false);
   }
 
-  #replaceDocument(frame: Frame, cdp: Cdp): void {
+  #replaceDocument(frame: PageFrame, cdp: Cdp): void {
     for (const child of this.childrenOf(frame)) this.#removeFrame(child);
     frame.document.leave();
     frame.document = this.#newDocument(cdp, frame.id);
@@ -155,7 +155,7 @@ export class Tab {
       if (frame.isBlank && url !== ":") frame.url = url + urlFragment;
       childFrames.forEach(learn);
     };
-    await regardless(cdp.send("Page.getFrameTree").then(({ frameTree }) => learn(frameTree)));
+    await ignoreFailure(cdp.send("Page.getFrameTree").then(({ frameTree }) => learn(frameTree)));
     this.#owner.changes.announce();
   }
 
@@ -212,7 +212,7 @@ export class Tab {
     frame.hasLoaded = isRestored;
     frame.hasFailed = event.unreachableUrl !== undefined;
     if (isRestored) this.#restoreFrames(cdp);
-    void regardless(frame.document.world());
+    void ignoreFailure(frame.document.world());
     this.moves++;
     if (event.mimeType === "application/pdf" && /^(blob|data):/.test(event.url)) this.#owner.showsOwnPdf(this, frame);
     if (frame !== this.top) return;
@@ -229,7 +229,10 @@ export class Tab {
   }
 
   #followNavigations(cdp: Cdp): void {
-    const onFrame = <Name extends EventName>(name: Name, handle: (frame: Frame, event: EventOf<Name>) => void): void =>
+    const onFrame = <Name extends EventName>(
+      name: Name,
+      handle: (frame: PageFrame, event: EventOf<Name>) => void,
+    ): void =>
       this.#on(cdp, name, (event) => {
         const frame = this.frames.get((event as { frameId: string }).frameId);
         if (frame) handle(frame, event);
@@ -292,7 +295,7 @@ export class Tab {
         this.refusedToLeave = true;
         this.top.phase = "idle";
       }
-      void regardless(cdp.send("Page.handleJavaScriptDialog", { accept: policy === "accept", promptText }));
+      void ignoreFailure(cdp.send("Page.handleJavaScriptDialog", { accept: policy === "accept", promptText }));
     });
   }
 }

@@ -1,5 +1,5 @@
 import socketGuardSource from "../generated/socket-guard.txt";
-import { type DestinationPolicy, screensEveryRequest } from "../guards/destination.ts";
+import { type DestinationPolicy, screensEveryRequest } from "../policy/destination.ts";
 import type { Cdp } from "./cdp.ts";
 import type { BrowserHost } from "./host.ts";
 import { installScripts } from "./page-document.ts";

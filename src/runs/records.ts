@@ -1,9 +1,10 @@
 // What the Workspace object stores of runs and automations. Later releases must read these shapes.
-import type { InferenceUsage } from "../actions/operation.ts";
+
 import type { TriggerAuth } from "../protocol/automations.ts";
 import type { Caller } from "../protocol/caller.ts";
 import type { Observation } from "../protocol/observation.ts";
 import type { RunError, RunFile, RunRequest, RunStep, RunSummary } from "../protocol/runs.ts";
+import type { InferenceUsage } from "../session/operation.ts";
 
 /** The key on whose behalf a run works. */
 export type Principal = Pick<Caller, "accountId" | "keyId" | "scopes" | "credentialIds">;

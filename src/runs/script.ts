@@ -1,11 +1,11 @@
 // A script's items as templates: which variables they use, and what they become with the values in.
 import { z } from "zod";
 import { type Action, actionDeclarations, actionSchema } from "../actions/registry.ts";
+import { lookUp, substitute, substituteUrl, usedVariables, variableNames } from "../agent/variables.ts";
 import { fence } from "../protocol/fence.ts";
 import { parseInput } from "../protocol/input.ts";
 import { type ObserveOptions, observeFields } from "../protocol/observation.ts";
 import type { RunTarget, ScriptItem } from "../protocol/runs.ts";
-import { lookUp, substitute, substituteUrl, usedVariables, variableNames } from "../verbs/variables.ts";
 import type { RunVariables } from "./records.ts";
 
 export type ActionTemplate = NonNullable<ScriptItem["action"]>;

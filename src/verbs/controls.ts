@@ -1,8 +1,9 @@
 // The controls of one reading, with what tells each from its look-alikes.
+
+import { parentIndexes } from "../agent/relevance.ts";
 import { cutText, type Line } from "../protocol/tree.ts";
-import { parentIndexes } from "./relevance.ts";
+import { fold } from "../text/words.ts";
 import { type Subject, subjectsOf } from "./subjects.ts";
-import { fold } from "./words.ts";
 
 const CONTEXT_CHARS = 100;
 const NEARBY_LINES = 4;

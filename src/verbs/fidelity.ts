@@ -1,7 +1,7 @@
+import { parentIndexes } from "../agent/relevance.ts";
 import { cutText, type Line } from "../protocol/tree.ts";
 import type { Fidelity } from "../protocol/verbs.ts";
 import { hasState } from "./controls.ts";
-import { parentIndexes } from "./relevance.ts";
 
 const LABEL_CHARS = 80;
 const ANNOUNCEMENTS = ["alert", "status", "dialog", "alertdialog"];

@@ -1,5 +1,5 @@
-import { type AnyOperation, defineOperation } from "../actions/operation.ts";
 import type { ActAnswer, ActRequest, ObserveAnswer, ObserveRequest } from "../protocol/verbs.ts";
+import { type AnyOperation, defineOperation } from "../session/operation.ts";
 import { runAct } from "./act/act.ts";
 import { runObserve } from "./observe/observe.ts";
 

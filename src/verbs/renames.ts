@@ -1,5 +1,5 @@
 // Whether a control that kept its id under a new name may still be taken for the same thing.
-import { wordsOf } from "./words.ts";
+import { wordsOf } from "../text/words.ts";
 
 const UNDOING_PREFIX = /^(un|de|dis|des|ab|ent|non)$/;
 const NEGATION = /^(not?|don|never|nicht|kein|keine|ne|pas|non)$/;

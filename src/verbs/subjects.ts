@@ -1,6 +1,6 @@
 // What a control is about when no row says so. The only "Edit" on a page is Bob's because of what stands above it.
 import type { Line } from "../protocol/tree.ts";
-import { fold } from "./words.ts";
+import { fold } from "../text/words.ts";
 
 const LABEL_LINES = 3;
 /** Leaves room for lines that have come between a label and its control. */

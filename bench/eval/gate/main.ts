@@ -1,5 +1,5 @@
 // Scores the gate: `node bench/eval/gate/main.ts tuning | held-out | open-source`.
-import { gateRisks } from "../../../src/guards/gate.ts";
+import { gateRisks } from "../../../src/policy/gate.ts";
 import { readControls, SETS } from "./controls.ts";
 
 const set = SETS.find((name) => name === process.argv[2]);

@@ -6,7 +6,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { type Launch, type Tool, VIEWPORT } from "./tool.ts";
 
 const PROGRAM = fileURLToPath(new URL("cli.js", import.meta.resolve("@playwright/mcp/package.json")));
-const PATIENCE_MS = 120_000;
+const LONGEST_WAIT_MS = 120_000;
 
 export async function openPlaywrightMcp({ browser, folder, endpoint }: Launch): Promise<Tool> {
   const args = [
@@ -21,7 +21,7 @@ export async function openPlaywrightMcp({ browser, folder, endpoint }: Launch): 
 
   /** The snapshot is in the answer, or in a file that the answer names. */
   async function call(name: string, input: Record<string, unknown> = {}): Promise<string> {
-    const { content, isError } = await client.callTool({ name, arguments: input }, { timeout: PATIENCE_MS });
+    const { content, isError } = await client.callTool({ name, arguments: input }, { timeout: LONGEST_WAIT_MS });
     const text = content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
     if (isError) throw new Error(`Playwright MCP's ${name} failed: ${text}`);
     const file = /\[Snapshot\]\((.+)\)/.exec(text)?.[1];

@@ -1,4 +1,4 @@
-"""test/sdk.test.ts runs these, and gives them a service, a site and a scripted model."""
+"""test/sdk/sdk.test.ts runs these, and gives them a service, a site and a scripted model."""
 
 import os
 import pickle

@@ -1,4 +1,4 @@
-"""Runs the cases that test/sdk-wire.test.ts sends on standard input, and prints how each one ended."""
+"""Runs the cases that test/sdk/sdk-wire.test.ts sends on standard input, and prints how each one ended."""
 
 import json
 import sys

@@ -7,10 +7,10 @@ import {
   ProtocolErrorCode,
 } from "@modelcontextprotocol/server";
 import manifest from "../../../package.json" with { type: "json" };
-import { attempt } from "../../platform/outcome.ts";
 import { requireScope } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import { parseInput } from "../../protocol/input.ts";
+import { attempt } from "../../runtime/outcome.ts";
 import { parseJsonBody } from "../json-body.ts";
 import { failureText } from "./answers.ts";
 import { leanSchema } from "./input-schema.ts";

@@ -2,10 +2,6 @@ import type { CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import type { ActionDeclaration } from "../../actions/declaration.ts";
 import { type Action, actionDeclarations } from "../../actions/registry.ts";
-import { framelessAct, framelessAction, framelessObserve, framelessScreenshot } from "../../frameless/operations.ts";
-import type { Env } from "../../platform/env.ts";
-import { attempt, unwrap } from "../../platform/outcome.ts";
-import { callSession, openSession, sessionStub } from "../../platform/sessions.ts";
 import type { Caller, Scope } from "../../protocol/caller.ts";
 import { hasCode } from "../../protocol/errors.ts";
 import { extractRequest } from "../../protocol/extract.ts";
@@ -14,6 +10,9 @@ import { observeFields } from "../../protocol/observation.ts";
 import { browserOptions } from "../../protocol/session.ts";
 import { toPlaceholderName } from "../../protocol/vault.ts";
 import { actRequest, observeRequest } from "../../protocol/verbs.ts";
+import type { Env } from "../../runtime/env.ts";
+import { attempt, unwrap } from "../../runtime/outcome.ts";
+import { callSession, openSession, sessionStub } from "../../runtime/session-stub.ts";
 import { extractOperation } from "../../verbs/extract/operations.ts";
 import { compileSchema } from "../../verbs/extract/schema.ts";
 import { observeVerb } from "../../verbs/operations.ts";
@@ -27,6 +26,7 @@ import {
   pageText,
   readingText,
 } from "./answers.ts";
+import { mcpAct, mcpAction, mcpObserve, mcpScreenshot } from "./operations.ts";
 
 export interface ToolContext {
   env: Env;
@@ -74,7 +74,7 @@ function sessionTool<Params extends z.ZodObject>({
 /** For an answer that stands whether or not the page can be shown beside it. */
 async function pageIfReadable({ env, caller }: ToolContext, session: string): Promise<string | undefined> {
   if (!caller.scopes.includes("read")) return undefined;
-  const outcome = await attempt(() => callSession(env, caller, session, framelessObserve, {}), caller.requestId);
+  const outcome = await attempt(() => callSession(env, caller, session, mcpObserve, {}), caller.requestId);
   if (!outcome.ok) return `The page could not be read. ${failureText(outcome.failure, caller.requestId)}`;
   const placeholders = outcome.value.secrets.map((name) => `{{secret:${toPlaceholderName(name)}}}`);
   return joinLines(
@@ -112,7 +112,7 @@ const observe = sessionTool({
   readOnly: true,
   params: z.strictObject({ scope: observeFields.scope, max_chars: observeFields.max_chars }),
   run: async ({ env, caller }, session, options) =>
-    textResult(pageText(await callSession(env, caller, session, framelessObserve, options))),
+    textResult(pageText(await callSession(env, caller, session, mcpObserve, options))),
 });
 
 const screenshot = sessionTool({
@@ -122,7 +122,7 @@ const screenshot = sessionTool({
   readOnly: true,
   params: z.strictObject({}),
   async run({ env, caller }, session) {
-    const { image, ...page } = await callSession(env, caller, session, framelessScreenshot, undefined);
+    const { image, ...page } = await callSession(env, caller, session, mcpScreenshot, undefined);
     return {
       content: [
         { type: "text", text: pageText(page) },
@@ -140,7 +140,7 @@ function actionTool({ name, description, readOnly, params }: ActionDeclaration):
     readOnly,
     params,
     async run({ env, caller }, session, fields) {
-      const answer = await callSession(env, caller, session, framelessAction, { ...fields, type: name } as Action);
+      const answer = await callSession(env, caller, session, mcpAction, { ...fields, type: name } as Action);
       if ("matches" in answer) return textResult(matchesText(answer));
       return textResult("text" in answer ? readingText(answer, Number(fields.offset ?? 0)) : pageText(answer));
     },
@@ -162,7 +162,7 @@ const act = sessionTool({
   scope: "execute",
   params: actRequest,
   async run({ env, caller }, session, request) {
-    const answer = await callSession(env, caller, session, framelessAct, request);
+    const answer = await callSession(env, caller, session, mcpAct, request);
     return textResult(actText(answer), !answer.ok);
   },
 });

@@ -1,6 +1,6 @@
 // The protocol cannot pause a WebSocket, so the page's own constructor checks the address. It is a function of the
 // policy, which the session object calls.
-import { checkRequest, type DestinationPolicy } from "../../guards/destination.ts";
+import { checkRequest, type DestinationPolicy } from "../../policy/destination.ts";
 
 const scope = globalThis as unknown as Record<string, unknown>;
 

@@ -26,8 +26,8 @@ import { clickOn } from "./pointer.ts";
 import { describe, reach } from "./reach.ts";
 import { scrollToOption } from "./virtual-list.ts";
 
-const OPEN_PATIENCE_MS = 1500;
-const EFFECT_PATIENCE_MS = 600;
+const OPEN_WAIT_MS = 1500;
+const EFFECT_WAIT_MS = 600;
 const MARKED = '[aria-selected="true"],[aria-checked="true"]';
 
 const everyShownOption = (): Element[] => findAll(document.documentElement, OPTION).filter(isRendered);
@@ -114,8 +114,8 @@ export class AriaList {
     if (this.#isCollapsed()) this.#others = new Set(everyShownOption());
     this.#isOpenedHere = true;
     clickOn(reach(this.#list), this.#list);
-    await settle({ withinMs: EFFECT_PATIENCE_MS });
-    if (!this.#searchField()) await until(OPEN_PATIENCE_MS, () => this.#shown()[0]);
+    await settle({ withinMs: EFFECT_WAIT_MS });
+    if (!this.#searchField()) await until(OPEN_WAIT_MS, () => this.#shown()[0]);
   }
 
   async #close(): Promise<void> {
@@ -124,7 +124,7 @@ export class AriaList {
     // With the list closed, Escape would close the dialog around it.
     if (!this.#isOpenedHere || !isOpen()) return;
     pressKey(focusedElement() ?? this.#list, "Escape");
-    await settle({ withinMs: EFFECT_PATIENCE_MS });
+    await settle({ withinMs: EFFECT_WAIT_MS });
     // Some lists leave Escape to the browser, which heeds only a real key.
     const isButtonLike = !isTextControl(this.#list) || this.#list.readOnly;
     const { hit } = isOpen() && isButtonLike ? hitTest(this.#list, isTarget) : {};
@@ -142,7 +142,7 @@ export class AriaList {
       const before = search.value;
       selectContent(search);
       insertAtOnce(search, wanted);
-      option = await until(OPEN_PATIENCE_MS, () => matchOption(this.#shown(), wanted));
+      option = await until(OPEN_WAIT_MS, () => matchOption(this.#shown(), wanted));
       if (!option) {
         if (labels.length === 0) labels.push(...this.#shown().map(labelOf));
         selectContent(search);
@@ -175,8 +175,8 @@ export class AriaList {
     const stopWatching = watchChanges();
     clickOn(hit, option);
     await nextPaint();
-    await settle({ withinMs: EFFECT_PATIENCE_MS });
-    const isIgnored = isUnmarked && !(await until(EFFECT_PATIENCE_MS, () => look() !== before || undefined));
+    await settle({ withinMs: EFFECT_WAIT_MS });
+    const isIgnored = isUnmarked && !(await until(EFFECT_WAIT_MS, () => look() !== before || undefined));
     if (!stopWatching() && isIgnored)
       throw new Refusal(`The ${describe(this.#list)} did not take the option ${quote(labelOf(option))}.`);
   }

@@ -8,7 +8,7 @@ import { until, yieldToPage } from "../settle.ts";
 import { setValue } from "./keystrokes.ts";
 import { describe } from "./reach.ts";
 
-const STATE_PATIENCE_MS = 200;
+const STATE_WAIT_MS = 200;
 
 function isAccepted(probe: HTMLInputElement, text: string): boolean {
   if (probe.type === "range") return text !== "" && Number(probe.value) === Number(text);
@@ -35,7 +35,7 @@ export async function setFormatted(input: HTMLInputElement, typed: string, shown
   if (shownAs) taint(input, shownAs);
   await yieldToPage();
   // A framework may put the old value back until its own state has caught up.
-  if (await until(STATE_PATIENCE_MS, () => !isConnected(input) || input.value === probe.value || undefined)) return;
+  if (await until(STATE_WAIT_MS, () => !isConnected(input) || input.value === probe.value || undefined)) return;
   const held = shownAs ? "" : ` It made it ${quote(shownValue(input))}.`;
   if (input.value !== before) setValue(input, before);
   if (shownBefore) taint(input, shownBefore);

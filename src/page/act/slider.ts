@@ -5,8 +5,8 @@ import { until, yieldToPage } from "../settle.ts";
 import { pressKey } from "./keystrokes.ts";
 import { describe } from "./reach.ts";
 
-const PATIENCE_MS = 10_000;
-const STEP_PATIENCE_MS = 200;
+const LONGEST_WAIT_MS = 10_000;
+const STEP_WAIT_MS = 200;
 
 const numberIn = (slider: Element, name: string): number => Number.parseFloat(attribute(slider, name) ?? "");
 
@@ -14,12 +14,12 @@ const numberIn = (slider: Element, name: string): number => Number.parseFloat(at
 async function stepTo(slider: Element, goal: number): Promise<boolean> {
   const value = (): number => numberIn(slider, "aria-valuenow");
   const isRising = goal > value();
-  const endsAt = performance.now() + PATIENCE_MS;
+  const endsAt = performance.now() + LONGEST_WAIT_MS;
   while ((isRising ? value() < goal : value() > goal) && performance.now() < endsAt) {
     const before = value();
     pressKey(slider, isRising ? "ArrowUp" : "ArrowDown");
     await yieldToPage();
-    if (!(await until(STEP_PATIENCE_MS, () => (isRising ? value() > before : value() < before) || undefined))) break;
+    if (!(await until(STEP_WAIT_MS, () => (isRising ? value() > before : value() < before) || undefined))) break;
   }
   return value() === goal;
 }

@@ -18,7 +18,7 @@ import { essence, isAnotherNumber, keepsOldText, losesSigns } from "./typed-text
 
 const SLOW_KEY_MS = 30;
 const SLOW_TOTAL_MS = 12_000;
-const FOCUS_PATIENCE_MS = 150;
+const FOCUS_WAIT_MS = 150;
 
 interface Attempt {
   request: TypeRequest;
@@ -111,7 +111,7 @@ async function typeByCharacter(attempt: Attempt, boxes: HTMLInputElement[]): Pro
         ? sleep(1)
         : yieldToPage());
     const isFull = isTextControl(current) && current.maxLength > 0 && current.value.length >= current.maxLength;
-    const moved = await until(isFull ? FOCUS_PATIENCE_MS : 0, () =>
+    const moved = await until(isFull ? FOCUS_WAIT_MS : 0, () =>
       focusedElement() === current ? undefined : focusedElement(),
     );
     const next = moved ?? (isFull ? boxAfter(current as HTMLInputElement, boxes) : undefined);

@@ -4,7 +4,7 @@ import { scrollRegionsAround } from "../geometry.ts";
 import { nextPaint } from "../settle.ts";
 import { labelOf, matchOption } from "./options.ts";
 
-const PATIENCE_MS = 8000;
+const LONGEST_WAIT_MS = 8000;
 
 /** Pages through such a list until the option is drawn. Adds the labels that it passes to `labels`. */
 export async function scrollToOption(
@@ -20,7 +20,7 @@ export async function scrollToOption(
   const isOwnRegion = drawnHeight > region.clientHeight * 0.8;
   if (!isOwnRegion || drawnHeight > region.scrollHeight * 0.9) return;
 
-  const [start, endsAt] = [region.scrollTop, performance.now() + PATIENCE_MS];
+  const [start, endsAt] = [region.scrollTop, performance.now() + LONGEST_WAIT_MS];
   for (let top = 0; top < region.scrollHeight && performance.now() < endsAt; top += region.clientHeight) {
     region.scrollTo({ top, behavior: "instant" });
     await nextPaint();

@@ -14,7 +14,7 @@ const LONGEST_DELAY_MS = 1000;
 const LONGEST_CHAIN = 6;
 const FRAME = -1;
 /** A page that is not being painted never runs its frame callbacks. */
-const FRAME_PATIENCE_MS = 100;
+const FRAME_WAIT_MS = 100;
 /** A timer set this soon after another of the same length fired continues it, as after `await sleep()`. */
 const CONTINUATION_MS = 3;
 const AMBIENT_MEMORY_MS = 3000;
@@ -104,7 +104,7 @@ export function nextDue(): number {
   for (const id in pending) {
     const timer = pending[id] as Timer;
     const wait = timer.dueAt - now();
-    if (wait < soonest && (timer.delay !== FRAME || wait > -FRAME_PATIENCE_MS)) soonest = wait;
+    if (wait < soonest && (timer.delay !== FRAME || wait > -FRAME_WAIT_MS)) soonest = wait;
   }
   return soonest === Infinity ? -1 : max(0, soonest);
 }

@@ -1,7 +1,7 @@
-import type { OperationContext } from "../../actions/operation.ts";
-import { Inference } from "../../inference/inference.ts";
+import { Inference } from "../../agent/models/inference.ts";
+import { placeholdersIn } from "../../agent/variables.ts";
 import type { ActAnswer, ActRequest } from "../../protocol/verbs.ts";
-import { placeholdersIn } from "../variables.ts";
+import type { OperationContext } from "../../session/operation.ts";
 import { Instruction } from "./instruction.ts";
 import { Performer } from "./performer.ts";
 import { PlanCache } from "./plan-cache.ts";

@@ -1,15 +1,16 @@
 // Finds each step's element on the live page, reading the page as seldom as is safe.
-import type { Reading } from "../../actions/driver.ts";
-import type { OperationContext } from "../../actions/operation.ts";
+
 import type { StepAction, StepFailure } from "../../protocol/verbs.ts";
+import type { Reading } from "../../session/driver.ts";
+import type { OperationContext } from "../../session/operation.ts";
+import { fold } from "../../text/words.ts";
 import { type Control, isUsable, PageControls } from "../controls.ts";
 import { decodeId, hasLostOutline, hasSameName, locate, type Match, pageDigest } from "../fingerprint.ts";
 import { recallRef, rememberRef } from "../known-refs.ts";
-import { fold } from "../words.ts";
 import type { Step } from "./step.ts";
 
 /** How long an earlier step is given to bring up the next one's control. */
-const PATIENCE_MS = 4000;
+const LONGEST_WAIT_MS = 4000;
 const FIRST_PAUSE_MS = 100;
 /** After these the last reading's refs still serve: the driver checks each against its live element. */
 const KEEPS_READING: readonly StepAction[] = ["click", "type", "select", "upload"];
@@ -147,7 +148,7 @@ export class Finder {
     look: (page: PageControls, isFresh: boolean) => { result: Result; isFinal: boolean },
   ): Promise<Result> {
     const { deadline } = this.#context;
-    const until = Date.now() + (patient && this.#hasActed ? Math.min(PATIENCE_MS, deadline.remainingMs / 2) : 0);
+    const until = Date.now() + (patient && this.#hasActed ? Math.min(LONGEST_WAIT_MS, deadline.remainingMs / 2) : 0);
     for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs *= 1.5) {
       const { page, isFresh } = await this.#reading();
       const { result, isFinal } = look(page, isFresh);

@@ -1,9 +1,10 @@
 // Runs steps through the driver's guarded path, and keeps the account of them.
-import type { PerformOptions } from "../../actions/driver.ts";
-import type { OperationContext } from "../../actions/operation.ts";
+
+import type { PerformOptions } from "../../actions/declaration.ts";
 import { hasCode, TillerError } from "../../protocol/errors.ts";
 import { DESTINATION_RISKS } from "../../protocol/session.ts";
 import type { StepResult } from "../../protocol/verbs.ts";
+import type { OperationContext } from "../../session/operation.ts";
 import { toCandidate } from "../candidates.ts";
 import { hasState } from "../controls.ts";
 import { Finder, type FindOptions, type Found, type Missing } from "./finder.ts";

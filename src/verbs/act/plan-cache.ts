@@ -1,8 +1,8 @@
 // Plans by account, page and instruction template. Keys are digests, so neither instructions nor values are stored.
 import { z } from "zod";
-import { readCache, writeCache } from "../../accounts/cache.ts";
-import { sha256Hex } from "../../platform/digest.ts";
-import type { Env } from "../../platform/env.ts";
+import { readCache, writeCache } from "../../account/cache.ts";
+import { sha256Hex } from "../../runtime/digest.ts";
+import type { Env } from "../../runtime/env.ts";
 import { pageKey } from "../controls.ts";
 import type { Instruction } from "./instruction.ts";
 import { type Plan, type SavedStep, savedStep } from "./plan.ts";

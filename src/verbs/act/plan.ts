@@ -1,11 +1,11 @@
 // What is remembered of an instruction that succeeded, and the checks on using it again.
 import { z } from "zod";
+import { substitute, VARIABLE, variableNames } from "../../agent/variables.ts";
 import { STEP_ACTIONS } from "../../protocol/verbs.ts";
+import { wordsOf } from "../../text/words.ts";
 import { type Control, FACETS, hasState, type PageControls, withoutAges } from "../controls.ts";
 import { decodeId, digest, encodeId, fingerprintOf, hasSameName } from "../fingerprint.ts";
 import { shareWord, subjectWords } from "../renames.ts";
-import { substitute, VARIABLE, variableNames } from "../variables.ts";
-import { wordsOf } from "../words.ts";
 import type { Found } from "./finder.ts";
 import type { Instruction } from "./instruction.ts";
 import type { Step } from "./step.ts";

@@ -1,5 +1,6 @@
 // Asks the model for the next steps of an instruction.
-import type { Inference } from "../../inference/inference.ts";
+import type { Inference } from "../../agent/models/inference.ts";
+import { substitute, variableNames } from "../../agent/variables.ts";
 import { fence } from "../../protocol/fence.ts";
 import { cutText, quote } from "../../protocol/tree.ts";
 import type { Candidate, StepResult } from "../../protocol/verbs.ts";
@@ -7,7 +8,6 @@ import type { PageControls } from "../controls.ts";
 import { encodeId, fingerprintOf } from "../fingerprint.ts";
 import { type ModelStep, replyJsonSchema, replySchema } from "../model-steps.ts";
 import { pagePrompt } from "../page-prompt.ts";
-import { substitute, variableNames } from "../variables.ts";
 import type { Instruction } from "./instruction.ts";
 import { type Step, valueProblem } from "./step.ts";
 

@@ -1,10 +1,10 @@
 // Carries out an instruction: a saved plan as far as it holds, and the model for the rest.
-import type { Inference } from "../../inference/inference.ts";
+import type { Inference } from "../../agent/models/inference.ts";
+import { placeholdersIn } from "../../agent/variables.ts";
 import { hasCode } from "../../protocol/errors.ts";
 import { renderTree } from "../../protocol/tree.ts";
 import { MAX_STEPS } from "../../protocol/verbs.ts";
 import type { PageControls } from "../controls.ts";
-import { placeholdersIn } from "../variables.ts";
 import type { Found, Missing } from "./finder.ts";
 import type { Instruction } from "./instruction.ts";
 import type { Attempt, Performer } from "./performer.ts";

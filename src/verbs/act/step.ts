@@ -1,11 +1,11 @@
 // A step of an act, whoever made it, and the action that it becomes.
 import { type Action, actionSchema } from "../../actions/registry.ts";
+import { substitute, substituteUrl } from "../../agent/variables.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import { parseInput } from "../../protocol/input.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { StepAction, StepInput, Variables } from "../../protocol/verbs.ts";
 import { ELEMENT_ACTIONS } from "../model-steps.ts";
-import { substitute, substituteUrl } from "../variables.ts";
 
 const MAX_SCROLL_PIXELS = 2000;
 const SCREENFUL_PIXELS = 600;

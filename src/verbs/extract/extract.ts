@@ -1,8 +1,8 @@
-import type { OperationContext } from "../../actions/operation.ts";
-import { Inference, requireModel } from "../../inference/inference.ts";
+import { Inference, requireModel } from "../../agent/models/inference.ts";
 import { requireScope } from "../../protocol/caller.ts";
 import type { ExtractAnswer, ExtractRequest } from "../../protocol/extract.ts";
 import { cutText } from "../../protocol/tree.ts";
+import type { OperationContext } from "../../session/operation.ts";
 import { Extraction, evidenceOf } from "./extraction.ts";
 import { RowCheck } from "./grounding/rows.ts";
 import { ungrounded } from "./grounding.ts";

@@ -1,6 +1,6 @@
 import PQueue from "p-queue";
-import type { Inference } from "../../inference/inference.ts";
-import { ModelOverflow } from "../../inference/refusals.ts";
+import type { Inference } from "../../agent/models/inference.ts";
+import { ModelOverflow } from "../../agent/models/refusals.ts";
 import { hasCode, TillerError } from "../../protocol/errors.ts";
 import type { ExtractRequest } from "../../protocol/extract.ts";
 import type { Line } from "../../protocol/tree.ts";

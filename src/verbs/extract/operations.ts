@@ -1,5 +1,5 @@
-import { type AnyOperation, defineOperation } from "../../actions/operation.ts";
 import type { ExtractAnswer, ExtractRequest } from "../../protocol/extract.ts";
+import { type AnyOperation, defineOperation } from "../../session/operation.ts";
 import { runExtract } from "./extract.ts";
 
 export const extractOperation = defineOperation<ExtractRequest, ExtractAnswer>({

@@ -1,10 +1,11 @@
 // Answers cookie banners: a plain button if there is one, then autoconsent's rules, then the banner's own settings.
-import type { Driver, PagePlugin } from "../../actions/driver.ts";
-import type { OperationContext } from "../../actions/operation.ts";
+
 import autoconsentSource from "../../generated/autoconsent.txt";
 import bannerSource from "../../generated/banner.txt";
 import type { BannerMove, ConsentChoice, RuleResult } from "../../protocol/consent.ts";
 import type { ConsentMode, ConsentReport } from "../../protocol/verbs.ts";
+import type { Driver, PagePlugin } from "../../session/driver.ts";
+import type { OperationContext } from "../../session/operation.ts";
 
 const BANNER: PagePlugin = { name: "tiller.banner", source: bannerSource };
 /** Hundreds of kilobytes, so it goes only to a page whose banner needs it. */

@@ -1,11 +1,13 @@
-import type { Driver } from "../../actions/driver.ts";
-import type { OperationContext } from "../../actions/operation.ts";
-import { Inference, requireModel } from "../../inference/inference.ts";
+import { Inference, requireModel } from "../../agent/models/inference.ts";
+import { cutByRelevance } from "../../agent/relevance.ts";
+import { placeholdersIn } from "../../agent/variables.ts";
 import { requireScope } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { type Line, renderTree } from "../../protocol/tree.ts";
 import type { Candidate, ObserveAnswer, ObserveRequest } from "../../protocol/verbs.ts";
+import type { Driver } from "../../session/driver.ts";
+import type { OperationContext } from "../../session/operation.ts";
 import { naturalAction, rankControls, toCandidate } from "../candidates.ts";
 import { type Control, isUsable, PageControls } from "../controls.ts";
 import { atFidelity } from "../fidelity.ts";
@@ -13,8 +15,6 @@ import { decodeId, locate } from "../fingerprint.ts";
 import { rememberRef } from "../known-refs.ts";
 import { type ModelStep, replyJsonSchema, replySchema } from "../model-steps.ts";
 import { pagePrompt } from "../page-prompt.ts";
-import { cutByRelevance } from "../relevance.ts";
-import { placeholdersIn } from "../variables.ts";
 import { handleConsent } from "./consent.ts";
 
 const MAX_CANDIDATES = 500;

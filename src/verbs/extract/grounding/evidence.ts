@@ -1,5 +1,5 @@
-import { datesIn, isoParts } from "./dates.ts";
-import { numbersIn, readNumber } from "./numbers.ts";
+import { datesIn, isoParts } from "../../../text/dates.ts";
+import { numbersIn, readNumber } from "../../../text/numbers.ts";
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}`;
 /** An email address or a number is one word, so that a piece of it does not count as found. */

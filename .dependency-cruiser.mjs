@@ -1,0 +1,45 @@
+// Which folder of src may import which. A folder that is not listed may import nothing, and nothing may import it.
+const PURE = ["protocol", "text", "element", "policy"];
+const STORAGE = [...PURE, "runtime", "secrets", "account", "files"];
+const SESSION = [...STORAGE, "page", "browser", "actions", "session"];
+
+const LAYERS = {
+  protocol: [],
+  text: ["protocol"],
+  element: ["protocol", "text"],
+  policy: ["protocol", "text"],
+  page: PURE,
+  runtime: ["protocol"],
+  secrets: [...PURE, "runtime"],
+  account: ["protocol", "runtime"],
+  files: ["protocol", "runtime"],
+  browser: [...PURE, "runtime", "page"],
+  actions: [...STORAGE, "page", "browser"],
+  session: SESSION,
+  agent: SESSION,
+  verbs: [...SESSION, "agent"],
+  runs: [...SESSION, "agent", "verbs"],
+  console: ["protocol"],
+  api: [...SESSION, "agent", "verbs", "runs", "console"],
+};
+
+export default {
+  allowed: [
+    ...Object.entries(LAYERS).map(([layer, below]) => ({
+      from: { path: `^src/${layer}/` },
+      to: { path: `^src/(${[layer, ...below].join("|")})/` },
+    })),
+    { from: { path: "^(durable-objects/|src/index\\.ts$)" }, to: {} },
+  ],
+  allowedSeverity: "error",
+  forbidden: [
+    { name: "no-cycle", severity: "error", from: {}, to: { circular: true } },
+    {
+      name: "page-code-stays-in-the-page",
+      severity: "error",
+      from: { pathNot: "^src/page/" },
+      to: { path: "^src/page/", pathNot: "^src/page/contract\\.ts$" },
+    },
+  ],
+  options: { tsPreCompilationDeps: true, includeOnly: "^(src/(?!generated)|durable-objects)" },
+};

@@ -1,0 +1,26 @@
+import type { Caller } from "../protocol/caller.ts";
+import type { ProfileState } from "../protocol/stored-secrets.ts";
+import type { EnvWith } from "../runtime/env.ts";
+import { unwrap } from "../runtime/outcome.ts";
+import { askAccount } from "./stub.ts";
+
+/** `forbidden` if it holds a login with a credential outside `allowed`. */
+export async function loadProfile(
+  env: EnvWith<"ACCOUNTS">,
+  accountId: string,
+  name: string,
+  allowed: Caller["credentialIds"] = null,
+): Promise<ProfileState | undefined> {
+  return unwrap(await askAccount(env, accountId, (account) => account.loadProfile(name, allowed)));
+}
+
+/** Leaves the last save as it was, and throws, if the state is too large or no vault key opens that save. */
+export async function saveProfile(
+  env: EnvWith<"ACCOUNTS">,
+  accountId: string,
+  name: string,
+  state: ProfileState,
+  logins: readonly string[] = [],
+): Promise<void> {
+  unwrap(await askAccount(env, accountId, (account) => account.saveProfile(name, state, logins)));
+}

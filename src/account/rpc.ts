@@ -1,0 +1,76 @@
+// What the Worker and the other objects may ask of an account's object.
+
+import type {
+  AccountChange,
+  AccountEntry,
+  AccountInfo,
+  IssuedKey,
+  KeyInfo,
+  NewAccount,
+  NewKey,
+} from "../protocol/accounts.ts";
+import type { Caller } from "../protocol/caller.ts";
+import type { Listing, ListingQuery } from "../protocol/listing.ts";
+import type { BrowserInfo } from "../protocol/session.ts";
+import type { OpenCredential, ProfileState } from "../protocol/stored-secrets.ts";
+import type { CredentialChange, CredentialInfo, NewCredential, ProfileInfo, RotationCount } from "../protocol/vault.ts";
+import type { Outcome } from "../runtime/outcome.ts";
+import type { StoredAnswer } from "./idempotent-answers.ts";
+import type { QuotaBlock, SessionReport } from "./lease.ts";
+import type { DailyTallies } from "./tally.ts";
+
+export interface Access {
+  /** Absent when no hash was given, or no key has it. */
+  key?: KeyInfo;
+  suspended: boolean;
+  requestsPerMinute: number | null;
+}
+
+export interface RateGrant {
+  granted: number;
+  /** What is left of the limit after this grant. */
+  remaining: number;
+  /** When nothing was granted: how long until something can be. */
+  waitMs: number;
+}
+
+export interface AccountRpc {
+  create(account: NewAccount): AccountInfo;
+  describe(): Promise<Outcome<AccountInfo>>;
+  update(change: AccountChange): Promise<Outcome<AccountInfo>>;
+  enterAccount(entry: AccountEntry): void;
+  listAccounts(query: ListingQuery): Promise<Outcome<Listing<AccountEntry>>>;
+  access(keyHash: string | undefined): Access;
+  issueKey(key: NewKey): Promise<Outcome<IssuedKey>>;
+  listKeys(): KeyInfo[];
+  revokeKey(id: string): Promise<Outcome<void>>;
+  keyIsLive(id: string): boolean;
+  takeRate(limit: number, wanted: number): RateGrant;
+  once(key: string, fingerprint: string, work: () => Promise<Outcome<StoredAnswer>>): Promise<Outcome<StoredAnswer>>;
+  admitSession(
+    info: BrowserInfo,
+    profile: string | undefined,
+    needsProfileAlone: boolean,
+  ): Promise<Outcome<QuotaBlock>>;
+  reportSession(report: SessionReport): QuotaBlock;
+  quotaHoldersBesides(id: string): string[];
+  forgetSession(id: string): void;
+  listSessions(): BrowserInfo[];
+  usage(from: string, to: string): DailyTallies;
+  createCredential(caller: Caller, credential: NewCredential): Promise<Outcome<CredentialInfo>>;
+  listCredentials(caller: Caller): CredentialInfo[];
+  readCredential(caller: Caller, id: string): Promise<Outcome<CredentialInfo>>;
+  updateCredential(caller: Caller, id: string, change: CredentialChange): Promise<Outcome<CredentialInfo>>;
+  deleteCredential(caller: Caller, id: string): Promise<Outcome<void>>;
+  openCredentials(caller: Caller, ids: readonly string[]): Promise<Outcome<OpenCredential[]>>;
+  openCredentialsIfPresent(ids: readonly string[]): Promise<Outcome<OpenCredential[]>>;
+  listProfiles(caller: Caller): ProfileInfo[];
+  readProfile(caller: Caller, name: string): Promise<Outcome<ProfileInfo>>;
+  loadProfile(name: string, allowed?: Caller["credentialIds"]): Promise<Outcome<ProfileState | undefined>>;
+  saveProfile(name: string, state: ProfileState, logins?: readonly string[]): Promise<Outcome<void>>;
+  deleteProfile(caller: Caller, name: string): Promise<Outcome<void>>;
+  rotateVaultKey(): Promise<Outcome<RotationCount>>;
+  readCache(key: string): string | undefined;
+  writeCache(key: string, value: string, ttlSeconds: number): void;
+  deleteCache(key: string): void;
+}

@@ -1,0 +1,47 @@
+import type { AccountChange, AccountInfo, AccountLimits, NewAccount } from "../../protocol/accounts.ts";
+import { TillerError } from "../../protocol/errors.ts";
+import { DEFAULT_ACCOUNT, unknownAccount } from "../stub.ts";
+import { Records, timestamp } from "./records.ts";
+
+const NO_LIMITS: AccountLimits = { max_sessions: null, requests_per_minute: null, monthly_requests: null };
+
+/** What the operator has said of an account. The default account exists without being made. */
+export class Settings {
+  readonly #id: string;
+  readonly #records: Records<AccountInfo>;
+
+  constructor(storage: DurableObjectStorage, accountId: string) {
+    this.#id = accountId;
+    this.#records = new Records(storage, "v1/account");
+  }
+
+  get current(): AccountInfo {
+    return this.#records.get(this.#id) ?? { id: this.#id, name: "Default", limits: NO_LIMITS, suspended: false };
+  }
+
+  /** Like `current`, for an id that nobody has vouched for. */
+  read(): AccountInfo {
+    if (this.#id !== DEFAULT_ACCOUNT && !this.#records.get(this.#id)) throw unknownAccount();
+    return this.current;
+  }
+
+  create({ name, limits }: NewAccount): AccountInfo {
+    return this.#put({ ...this.current, name, limits: { ...NO_LIMITS, ...limits }, created_at: timestamp() });
+  }
+
+  update(change: AccountChange): AccountInfo {
+    const before = this.read();
+    if (change.suspended && this.#id === DEFAULT_ACCOUNT) {
+      throw new TillerError(
+        "invalid_request",
+        "suspended: the default account is the operator's own. Revoke its keys.",
+      );
+    }
+    return this.#put({ ...before, ...change, limits: { ...before.limits, ...change.limits } });
+  }
+
+  #put(info: AccountInfo): AccountInfo {
+    this.#records.put(this.#id, info);
+    return info;
+  }
+}

@@ -1,0 +1,126 @@
+// Both of these search and cut text that has been redacted, so neither can be used to probe for a secret.
+import { z } from "zod";
+import type { PageDocument } from "../browser/page-document.ts";
+import markdownSource from "../generated/markdown.txt";
+import type { Searchable } from "../page/contract.ts";
+import { choice } from "../protocol/input.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import type { FindResult, TextResult } from "../protocol/observation.ts";
+import { cutText } from "../protocol/tree.ts";
+import { type ActionContext, defineAction } from "./declaration.ts";
+
+const MARKDOWN = { name: "tiller.markdown", source: markdownSource };
+const LONGEST_MATCH_NAME = 500;
+/** Lines that only hold text or group others. They match when no control or heading does. */
+const PROSE_ROLES =
+  /^(text|row|listitem|img|iframe|article|table|grid|group|region|form|main|navigation|banner|contentinfo|complementary|status|alert)$/;
+
+export const fold = (text: string): string => text.replace(/\s+/g, " ").trim().toLowerCase();
+
+export async function pageText({ access, state }: ActionContext, format: "text" | "markdown"): Promise<string> {
+  const mark = crypto.randomUUID().replaceAll("-", "");
+  const texts = access.inEveryFrame((document) =>
+    format === "text"
+      ? access.ask(document, "plainText", mark)
+      : access.deadline.race(document.callPlugin<string>(MARKDOWN, "convert", mark)),
+  );
+  const withFrames = async (frameId: string): Promise<string> => {
+    const parts = ((await texts.get(frameId)) ?? "").split(mark);
+    return (await Promise.all(parts.map((part, index) => (index % 2 === 1 ? withFrames(part) : part)))).join("\n");
+  };
+  const whole = await withFrames(access.tab.top.id);
+  return state.keyring.redactor.redact(whole.replace(/\n{3,}/g, "\n\n").trim());
+}
+
+export const text = defineAction({
+  name: "text",
+  description: "Read the page's text, plain or as Markdown with tables and links",
+  readOnly: true,
+  params: z.strictObject({
+    format: choice(["text", "markdown"]).optional(),
+    max_chars: z.int().min(1).max(LIMITS.textChars).optional(),
+    offset: z.int().min(0).optional().describe("Characters to skip, for reading on"),
+  }),
+  async run(context, { format = "text", max_chars: maxChars = LIMITS.textChars, offset = 0 }): Promise<TextResult> {
+    const whole = await pageText(context, format);
+    const rest = whole.slice(offset).replace(/^[\udc00-\udfff]/, "");
+    const part = cutText(rest, maxChars);
+    return { text: part, truncated: part.length < rest.length, total: whole.length };
+  },
+});
+
+interface Match {
+  document: PageDocument;
+  index: number;
+  role: string;
+  name: string;
+}
+
+const soughtPart = z.string().max(LIMITS.typedChars).optional();
+
+export const find = defineAction({
+  name: "find",
+  description: "Search the whole page, beyond the bounded tree, by parts of an element's text, role or name",
+  readOnly: true,
+  params: z
+    .strictObject({
+      text: soughtPart,
+      role: soughtPart,
+      name: soughtPart,
+      max: z.int().min(1).max(1000).optional().describe("50 by default"),
+    })
+    .refine(({ text, role, name }) => [text, role, name].some((part) => part?.trim()), "give text, role or name"),
+  async run({ access, state }, query): Promise<FindResult> {
+    const { redactor } = state.keyring;
+    const [text, role, name] = [query.text, query.role, query.name].map((part) => fold(part ?? "")) as [
+      string,
+      string,
+      string,
+    ];
+    const listings = access.inEveryFrame(async (document) => ({
+      document,
+      lines: await access.ask(document, "listSearchables", undefined),
+    }));
+    const isMatch = ([lineRole, lineName, more = ""]: Searchable): boolean =>
+      lineRole.includes(role) &&
+      (!name || redactor.redact(lineName).toLowerCase().includes(name)) &&
+      (!text || fold(`${redactor.redact(lineName)} ${redactor.redact(more)}`).includes(text));
+
+    const found: Match[] = [];
+    const search = async (frameId: string): Promise<void> => {
+      const listing = await listings.get(frameId);
+      if (!listing) return;
+      for (const [index, line] of listing.lines.entries()) {
+        const shown =
+          line[0] === "row" && line[2] ? `${redactor.redact(line[1])} ${redactor.redact(line[2])}` : undefined;
+        if (isMatch(line))
+          found.push({ document: listing.document, index, role: line[0], name: shown ?? redactor.redact(line[1]) });
+        if (line[3]) await search(line[3]);
+      }
+    };
+    await search(access.tab.top.id);
+    const controls = found.filter((match) => !PROSE_ROLES.test(match.role));
+    const matches = controls.length > 0 ? controls : found;
+    const returned = matches.slice(0, query.max ?? 50);
+
+    const refs = new Map<Match, string>();
+    const claims = [...Map.groupBy(returned, ({ document }) => document)].map(async ([document, own]) => {
+      const ids = await access.ask(
+        document,
+        "claimSearchables",
+        own.map(({ index }) => index),
+      );
+      const refOf = access.refs.namerFor(document);
+      for (const [position, match] of own.entries()) refs.set(match, refOf(ids[position] as number));
+    });
+    await Promise.all(claims);
+    return {
+      matches: returned.map((match) => ({
+        ref: refs.get(match) as string,
+        role: match.role,
+        name: cutText(match.name, LONGEST_MATCH_NAME),
+      })),
+      total: matches.length,
+    };
+  },
+});

@@ -1,0 +1,99 @@
+// Calls for a caller that holds no frames, as an MCP client is. Each is one turn in the session and one metered request.
+
+import { type Action, declarationOf } from "../../actions/registry.ts";
+import { hasCode, TillerError } from "../../protocol/errors.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import type { FindResult, Observation, ObserveOptions, Preview, TextResult } from "../../protocol/observation.ts";
+import type { ActAnswer, ActRequest } from "../../protocol/verbs.ts";
+import { type AnyOperation, defineOperation, type OperationContext } from "../../session/operation.ts";
+import { actVerb } from "../../verbs/operations.ts";
+import { currentView, noteShown, showChanges, viewOf } from "./last-shown.ts";
+
+type ActionAnswer = Observation | FindResult | TextResult;
+
+const SAME_ON_ANY_PAGE: readonly Action["type"][] = ["navigate", "new_tab", "wait", "scroll", "dialog_policy"];
+
+/** A ref or a tab's id names one thing for good. A point, the focus and the history mean whatever page is there. */
+function isBlind(action: Action): boolean {
+  const { ref, tab } = action as { ref?: string; tab?: string };
+  return !(ref || tab || declarationOf(action).readOnly || SAME_ON_ANY_PAGE.includes(action.type));
+}
+
+/** Whether the caller's frame is stale from age alone. */
+function hasOnlyAged(context: OperationContext): boolean {
+  const view = currentView(context);
+  return view !== undefined && Date.now() - view.shownAt >= LIMITS.frameMs - LIMITS.settleMs;
+}
+
+function unseenPage(action: string): TillerError {
+  const message = `The page may have changed since you last saw it, so ${action} was not done. Check the page, then try again.`;
+  return new TillerError("stale_frame", message);
+}
+
+async function actWithoutFrame(context: OperationContext, action: Action): Promise<ActionAnswer> {
+  const { driver } = context;
+  const view = viewOf(context);
+  const options = { max_chars: view?.maxChars };
+  try {
+    if (view) return await driver.act(action, view.frameId, options);
+  } catch (error) {
+    if (!hasCode(error, "stale_frame")) throw error;
+  }
+  const { readOnly, leavesPage } = declarationOf(action);
+  // These need no fresh reading, and must work on a page that cannot be read.
+  if ((readOnly || leavesPage) && !isBlind(action))
+    return (await driver.perform(action)).result ?? driver.observe(options);
+  const { frame_id } = await driver.snapshot(options);
+  if (isBlind(action) && !hasOnlyAged(context)) throw unseenPage(action.type);
+  return driver.act(action, frame_id, options);
+}
+
+export const mcpObserve = defineOperation<Pick<ObserveOptions, "scope" | "max_chars">, Observation>({
+  name: "mcp.observe",
+  isRedacted: true,
+  changesPage: () => false,
+  async run(context, options) {
+    const observation = await context.driver.observe(options);
+    noteShown(context, observation, options.scope ? {} : { tree: observation.tree, maxChars: options.max_chars });
+    return { ...observation, targets: undefined };
+  },
+});
+
+export const mcpScreenshot = defineOperation<undefined, Preview>({
+  name: "mcp.screenshot",
+  isRedacted: true,
+  changesPage: () => false,
+  async run(context) {
+    const preview = await context.driver.preview();
+    noteShown(context, preview, {});
+    return { ...preview, tree: undefined, targets: undefined };
+  },
+});
+
+export const mcpAction = defineOperation<Action, ActionAnswer>({
+  name: "mcp.action",
+  isRedacted: true,
+  changesPage: (action) => !declarationOf(action).readOnly,
+  timeoutMs: (action) => declarationOf(action).timeoutMs?.(action),
+  summary: (action) => ({ action: action.type, ref: "ref" in action ? action.ref : undefined }),
+  async run(context, action) {
+    const answer = await actWithoutFrame(context, action);
+    return "frame_id" in answer ? showChanges(context, answer) : answer;
+  },
+});
+
+export const mcpAct = defineOperation<ActRequest, ActAnswer & { observation?: Observation }>({
+  ...actVerb,
+  name: "mcp.act",
+  async run(context, request) {
+    const { action, encodedId, name } = request.steps?.[0] ?? {};
+    if ((action === "press" || action === "type") && !encodedId && !name && !currentView(context))
+      throw unseenPage(action);
+    const answer = await actVerb.run(context, request);
+    // What the steps did must reach the caller even if the page cannot be read afterwards.
+    const observation = await context.driver.observe({ max_chars: viewOf(context)?.maxChars }).catch(() => undefined);
+    return { ...answer, observation: observation && showChanges(context, observation) };
+  },
+});
+
+export const mcpOperations: AnyOperation[] = [mcpObserve, mcpScreenshot, mcpAction, mcpAct];

@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { defineRoute, type Route } from "../route.ts";
+import { accountRoutes } from "./accounts.ts";
+import { automationRoutes } from "./automations.ts";
+import { browserRoutes } from "./browsers.ts";
+import { extractRoutes } from "./extract.ts";
+import { fileRoutes } from "./files.ts";
+import { lifecycleRoutes } from "./lifecycle.ts";
+import { faceRoutes } from "./pages.ts";
+import { runRoutes } from "./runs.ts";
+import { verbRoutes } from "./verbs.ts";
+
+const health = defineRoute({
+  method: "GET",
+  path: "/healthz",
+  summary: "Check that the service is up",
+  scope: "public",
+  answer: z.object({ ok: z.boolean() }),
+  handle: () => ({ ok: true }),
+});
+
+const apiRoutes = [
+  health,
+  ...lifecycleRoutes,
+  ...browserRoutes,
+  ...verbRoutes,
+  ...extractRoutes,
+  ...fileRoutes,
+  ...runRoutes,
+  ...automationRoutes,
+  ...accountRoutes,
+];
+
+export const routes: Route[] = [...apiRoutes, ...faceRoutes(apiRoutes)];

@@ -1,0 +1,119 @@
+import { z } from "zod";
+import { listSessions } from "../../account/sessions.ts";
+import { choice } from "../../protocol/input.ts";
+import {
+  type BrowserInfo,
+  browserInfo,
+  browserOptions,
+  sessionEvent,
+  sessionInfo,
+  sessionOptions,
+  toBrowserOptions,
+  toSessionInfo,
+} from "../../protocol/session.ts";
+import { unwrap } from "../../runtime/outcome.ts";
+import { openSession, sessionStub } from "../../runtime/session-stub.ts";
+import { defineRoute, type Route, type RouteRequest } from "../route.ts";
+
+const listQuery = z.strictObject({ status: choice(["active", "closed"]).optional() });
+const sessionAnswer = z.object({ session: sessionInfo });
+
+async function list({ env, caller, query }: RouteRequest<unknown, z.output<typeof listQuery>>): Promise<BrowserInfo[]> {
+  return (await listSessions(env, caller.accountId)).filter(({ status }) => status === (query.status ?? status));
+}
+
+async function read({ env, caller, id }: RouteRequest<unknown, unknown>): Promise<BrowserInfo> {
+  return unwrap(await sessionStub(env, caller.accountId, id).describe());
+}
+
+async function close({ env, caller, id }: RouteRequest<unknown, unknown>): Promise<BrowserInfo> {
+  return unwrap(await sessionStub(env, caller.accountId, id).close());
+}
+
+export const lifecycleRoutes: Route[] = [
+  defineRoute({
+    method: "POST",
+    path: "/v1/browsers",
+    summary: "Open a browser",
+    scope: "execute",
+    body: browserOptions,
+    status: 201,
+    answer: browserInfo,
+    idempotency: "account",
+    handle: ({ env, caller, body }) => openSession(env, caller, body),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/browsers",
+    summary: "List browsers, newest first",
+    scope: "read",
+    query: listQuery,
+    answer: z.object({ browsers: z.array(browserInfo) }),
+    handle: async (request) => ({ browsers: await list(request) }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/browsers/:id",
+    summary: "Read a browser's status",
+    scope: "read",
+    answer: browserInfo,
+    handle: read,
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/v1/browsers/:id",
+    summary: "Close a browser",
+    scope: "execute",
+    answer: browserInfo,
+    handle: close,
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/browsers/:id/events",
+    summary: "Read the events log, 500 entries at a time",
+    scope: "read",
+    query: z.strictObject({ after: z.coerce.number().int().min(0).default(0).describe("The last seq already seen") }),
+    answer: z.object({ events: z.array(sessionEvent) }),
+    handle: async ({ env, caller, id, query }) => ({
+      events: unwrap(await sessionStub(env, caller.accountId, id).events(query.after)),
+    }),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/v1/sessions",
+    summary: "Open a session",
+    scope: "execute",
+    body: sessionOptions,
+    status: 201,
+    answer: sessionAnswer,
+    idempotency: "account",
+    handle: async ({ env, caller, body }) => ({
+      session: toSessionInfo(await openSession(env, caller, toBrowserOptions(body))),
+    }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/sessions",
+    summary: "List sessions, newest first",
+    scope: "read",
+    query: listQuery,
+    answer: z.object({ sessions: z.array(sessionInfo) }),
+    handle: async (request) => ({ sessions: (await list(request)).map(toSessionInfo) }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/sessions/:id",
+    summary: "Read a session's status",
+    scope: "read",
+    answer: sessionAnswer,
+    handle: async (request) => ({ session: toSessionInfo(await read(request)) }),
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/v1/sessions/:id",
+    summary: "Close a session",
+    scope: "execute",
+    answer: sessionAnswer,
+    handle: async (request) => ({ session: toSessionInfo(await close(request)) }),
+  }),
+];

@@ -1,0 +1,144 @@
+import type { FocusState, PageMethods, Point } from "../page/contract.ts";
+import { TillerError } from "../protocol/errors.ts";
+import { type Deadline, within } from "../runtime/deadline.ts";
+import type { Cdp } from "./cdp.ts";
+import { type Argument, DocumentGone, type PageDocument, type Result } from "./page-document.ts";
+import type { PageFrame } from "./page-frame.ts";
+import type { Refs } from "./refs.ts";
+import type { RemoteBrowser } from "./remote-browser.ts";
+import type { Tab } from "./tab.ts";
+
+/** A child frame that takes longer than this is left out, so that it cannot hold up the page around it. */
+const FRAME_WAIT_MS = 3000;
+
+type FrameWork<Value> = (document: PageDocument, frame: PageFrame) => Promise<Value>;
+
+export interface Located {
+  frame: PageFrame;
+  document: PageDocument;
+  id: number;
+}
+
+export interface Focus extends Omit<FocusState, "frameId"> {
+  frame: PageFrame;
+}
+
+/** One call's access to one tab. Nothing is sent once the call's deadline has passed. */
+export class TabAccess {
+  readonly browser: RemoteBrowser;
+  readonly tab: Tab;
+  readonly refs: Refs;
+  readonly deadline: Deadline;
+
+  constructor(browser: RemoteBrowser, tab: Tab, refs: Refs, deadline: Deadline) {
+    this.browser = browser;
+    this.tab = tab;
+    this.refs = refs;
+    this.deadline = deadline;
+  }
+
+  async ask<Method extends keyof PageMethods>(
+    document: PageDocument,
+    method: Method,
+    argument: Argument<Method>,
+  ): Promise<Result<Method>> {
+    this.deadline.signal.throwIfAborted();
+    return this.deadline.race(document.call(method, argument, Date.now() + this.deadline.remainingMs));
+  }
+
+  send: Cdp["send"] = async (method, params) => {
+    this.deadline.signal.throwIfAborted();
+    const sent = this.tab.cdp.send(method, params).catch((error: Error) => {
+      throw this.tab.isClosed
+        ? (this.tab.top.document.fate ?? new DocumentGone())
+        : new TillerError("not_actionable", `The browser refused: ${error.message}`);
+    });
+    return this.deadline.race(sent);
+  };
+
+  /** Input that closes its own tab, or sends it elsewhere, has been delivered although it is never acknowledged. */
+  async sendInput(events: Promise<unknown>[]): Promise<void> {
+    await Promise.all(events).catch((error: unknown) => {
+      if (!(error instanceof DocumentGone) || !this.browser.isConnected) throw error;
+    });
+  }
+
+  /** Whether the condition came to hold in time. Throws if the tab crashes or the connection drops. */
+  async until(condition: () => boolean, withinMs: number = this.deadline.remainingMs + 1000): Promise<boolean> {
+    await this.deadline.race(this.browser.changes.until(() => condition() || this.tab.isClosed, withinMs));
+    const { fate } = this.tab.top.document;
+    if (fate) throw fate;
+    return condition();
+  }
+
+  /** Tells a document which of its elements hold which frames. It costs round trips only for new ones. */
+  async bindChildren(frame: PageFrame): Promise<void> {
+    await this.deadline.race(Promise.all(this.tab.childrenOf(frame).map(({ id }) => frame.document.bindFrame(id))));
+  }
+
+  /** The top frame's failure is the call's; a child frame that fails, or is slow, gives undefined. */
+  async inFrame<Value>(frame: PageFrame, work: FrameWork<Value>, waitMs = FRAME_WAIT_MS): Promise<Value | undefined> {
+    const { document } = frame;
+    if (document.isStuck) return;
+    const result = this.bindChildren(frame).then(() => work(document, frame));
+    if (frame === this.tab.top) return result;
+    const answer = await within(
+      waitMs,
+      result.then(
+        (value) => ({ value }),
+        () => ({ value: undefined }),
+      ),
+    );
+    if (!answer) document.markStuck();
+    return answer?.value;
+  }
+
+  /** Starts the work in every frame at once. The results are by frame id, the top frame's first. */
+  inEveryFrame<Value>(work: FrameWork<Value>, waitMs?: number): Map<string, Promise<Value | undefined>> {
+    return new Map([...this.tab.frames.values()].map((frame) => [frame.id, this.inFrame(frame, work, waitMs)]));
+  }
+
+  async locate(ref: string): Promise<Located> {
+    const place = this.refs.lookUp(ref);
+    if (!place)
+      throw new TillerError("element_not_found", `There is no element ${ref}. Use a ref from the latest observation.`);
+    const holder = (tab: Tab): PageFrame | undefined =>
+      tab.frames.values().find(({ document }) => document.token === place.token);
+    // After a reconnection a document has to say who it is.
+    if (!holder(this.tab))
+      await Promise.all(
+        this.inEveryFrame(async (document) => document.token ?? this.ask(document, "origin", undefined)).values(),
+      );
+    const frame = holder(this.tab);
+    if (frame) return { frame, document: frame.document, id: place.id };
+    const other = this.browser.tabs.find(holder);
+    const reason = other
+      ? `is in tab ${other.id}. Switch to that tab first.`
+      : "belonged to a page that is no longer shown. Observe again.";
+    throw new TillerError("element_not_found", `The element ${ref} ${reason}`);
+  }
+
+  /** Brings a point of a frame into view through every frame around it, checking that nothing covers it. */
+  async toTopPoint(frame: PageFrame, point: Point): Promise<Point> {
+    const parent = this.tab.frames.get(frame.parentId ?? "");
+    if (!parent) return point;
+    await this.bindChildren(parent);
+    return this.toTopPoint(parent, await this.ask(parent.document, "reachInFrame", { frameId: frame.id, point }));
+  }
+
+  /** The innermost frame at a point of the viewport, and the point within it. */
+  async frameAt(point: Point, frame: PageFrame = this.tab.top): Promise<{ frame: PageFrame; point: Point }> {
+    await this.bindChildren(frame);
+    const inner = await this.ask(frame.document, "frameAt", point);
+    const child = inner && this.tab.frames.get(inner.frameId);
+    return inner && child ? this.frameAt(inner.point, child) : { frame, point };
+  }
+
+  /** The frame that has the keyboard focus, and the state of its focused field. */
+  async focus(frame: PageFrame = this.tab.top): Promise<Focus> {
+    await this.bindChildren(frame);
+    const { frameId = "", ...field } = await this.ask(frame.document, "focusState", undefined);
+    const child = this.tab.frames.get(frameId);
+    return child ? this.focus(child) : { frame, ...field };
+  }
+}

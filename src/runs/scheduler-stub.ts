@@ -1,0 +1,38 @@
+import type { Listing, ListingQuery } from "../protocol/listing.ts";
+import type { RunAccepted, RunInfo, RunListQuery, RunSummary } from "../protocol/runs.ts";
+import type { EnvWith, Stub } from "../runtime/env.ts";
+import type { Outcome } from "../runtime/outcome.ts";
+import type { Assignment, Automation, AutomationRecord, NewRun, Progress, TriggerSource, Verdict } from "./records.ts";
+
+/** The part of the Workspace object that keeps an account's runs and automations. */
+export interface SchedulerRpc {
+  acceptRun(run: NewRun): Promise<Outcome<RunAccepted>>;
+  assignment(id: string): Assignment | undefined;
+  recordProgress(id: string, progress: Progress): Promise<Outcome<boolean>>;
+  finishRun(id: string, verdict: Verdict): Promise<Outcome<void>>;
+  describeRun(id: string): Promise<Outcome<RunInfo>>;
+  listRuns(query: RunListQuery): Promise<Outcome<Listing<RunSummary>>>;
+  removeRun(id: string): Promise<Outcome<void>>;
+  addAutomation(automation: Automation): void;
+  getAutomation(id: string): Promise<Outcome<Automation>>;
+  listAutomations(query: ListingQuery): Promise<Outcome<Listing<AutomationRecord>>>;
+  removeAutomation(id: string): Promise<Outcome<void>>;
+  runStartedBy(source: TriggerSource): string | undefined;
+}
+
+export function schedulerOf(env: EnvWith<"WORKSPACES">, accountId: string): Stub<SchedulerRpc> {
+  return env.WORKSPACES.getByName(accountId) as unknown as Stub<SchedulerRpc>;
+}
+
+/** How a trigger URL names the object. The runtime refuses a made-up address, so a stranger can create no objects. */
+export function schedulerAddress(env: EnvWith<"WORKSPACES">, accountId: string): string {
+  return env.WORKSPACES.idFromName(accountId).toString();
+}
+
+export function schedulerAt(env: EnvWith<"WORKSPACES">, address: string): Stub<SchedulerRpc> | undefined {
+  try {
+    return env.WORKSPACES.get(env.WORKSPACES.idFromString(address)) as unknown as Stub<SchedulerRpc>;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,199 @@
+import { TillerError } from "../../protocol/errors.ts";
+import type { Listing } from "../../protocol/listing.ts";
+import type { Observation } from "../../protocol/observation.ts";
+import { type RunInfo, type RunListQuery, type RunStep, type RunSummary, runSummary } from "../../protocol/runs.ts";
+import { Collection, field } from "../../runtime/collection.ts";
+import type { SealedRecord } from "../../runtime/reseal.ts";
+import { type NewRun, type Progress, type RunPlan, type RunRecord, secretBinding, type Verdict } from "../records.ts";
+import type { Parts } from "./parts.ts";
+
+const MIB = 1024 * 1024;
+const MAX_WARNINGS = 100;
+
+interface KeptResult {
+  name: string;
+  inList: boolean;
+  value: unknown;
+}
+
+function dueAt(run: RunRecord): number | undefined {
+  if (run.status === "queued" && !run.verdict) return run.expiresAt;
+  if (!run.verdict) return Math.min(run.checkAt, run.expiresAt);
+  const times = [
+    ...(run.browserReleased ? [] : [run.checkAt]),
+    ...(run.callback?.next_attempt_at ? [Date.parse(run.callback.next_attempt_at)] : []),
+  ];
+  return times.length > 0 ? Math.min(...times) : undefined;
+}
+
+/** Sorts as a number would. */
+function stepName(index: number): string {
+  return String(index).padStart(3, "0");
+}
+
+function jsonBytes(value: unknown): number {
+  return new TextEncoder().encode(JSON.stringify(value)).length;
+}
+
+/** Runs with their steps and results. Every method is synchronous, and so a transaction. */
+export class RunStore {
+  readonly #records: Collection<RunRecord>;
+  readonly #parts: Parts;
+
+  constructor(sql: SqlStorage, parts: Parts) {
+    this.#records = new Collection(sql, "runs", ["status", "dueAt"]);
+    this.#parts = parts;
+  }
+
+  add({ id, principal, plan, sealedCallbackSecret, trigger }: NewRun): void {
+    const { request } = plan;
+    const now = Date.now();
+    this.#parts.put(id, "plan", plan);
+    this.#put({
+      id,
+      status: "queued",
+      session_id: null,
+      automation_id: trigger?.automationId ?? null,
+      created_at: new Date(now).toISOString(),
+      started_at: null,
+      finished_at: null,
+      files: [],
+      error: null,
+      warnings: [],
+      usage: { steps: 0, browser_seconds: 0, inference_calls: 0, input_tokens: 0, output_tokens: 0 },
+      callback: request.callback_url ? { url: request.callback_url, state: "pending", attempts: 0 } : null,
+      principal,
+      ownsBrowser: !request.session_id,
+      profile: request.profile,
+      timeoutMs: request.timeout_seconds * 1000,
+      expiresAt: now + request.queue_timeout_seconds * 1000,
+      checkAt: now,
+      sealedCallbackSecret,
+    });
+  }
+
+  find(id: string): RunRecord | undefined {
+    return this.#records.get(id);
+  }
+
+  get(id: string): RunRecord {
+    const run = this.find(id);
+    if (run) return run;
+    throw new TillerError("not_found", "There is no run with this id. List yours at GET /v1/runs.");
+  }
+
+  update(id: string, changes: Partial<RunRecord>): RunRecord {
+    return this.#put({ ...this.get(id), ...changes });
+  }
+
+  /** Gone once the run has ended, since its variables may be private. */
+  plan(id: string): RunPlan | undefined {
+    return this.#parts.get(id, "plan");
+  }
+
+  /** Oldest first. */
+  queued(): RunRecord[] {
+    return this.#records.select(`${field("status")} = 'queued' AND ${field("verdict")} IS NULL ORDER BY seq`);
+  }
+
+  /** Soonest first. */
+  dueBy(time: number, limit: number): RunRecord[] {
+    return this.#records.select(`${field("dueAt")} <= ? ORDER BY ${field("dueAt")} LIMIT ?`, time, limit);
+  }
+
+  /** False if the run has ended, and nothing more may be done for it. Recording a step again changes nothing. */
+  record(id: string, { step, result, keep, observation, files = [], inference, warning }: Progress): boolean {
+    const run = this.get(id);
+    if (run.verdict) return false;
+    if (step) {
+      const name = stepName(step.index);
+      if ((this.#parts.get<RunStep>(id, "step", name)?.status ?? "running") !== "running") return true;
+      if (result !== undefined) this.#keepResult(id, name, result, keep);
+      this.#parts.put(id, "step", step, name);
+      run.usage.steps = step.index + 1;
+    }
+    if (observation && jsonBytes(observation) <= MIB) this.#parts.put(id, "observation", observation);
+    run.files.push(...files.filter((file) => !run.files.some((known) => known.id === file.id)));
+    if (warning && !run.warnings.includes(warning) && run.warnings.length < MAX_WARNINGS) run.warnings.push(warning);
+    run.usage.inference_calls += inference?.calls ?? 0;
+    run.usage.input_tokens += inference?.inputTokens ?? 0;
+    run.usage.output_tokens += inference?.outputTokens ?? 0;
+    this.#put(run);
+    return true;
+  }
+
+  /** Makes the verdict the run's status, and its callback due. */
+  publish(id: string, verdict: Verdict): void {
+    const run = this.get(id);
+    if (run.finished_at) return;
+    const now = new Date();
+    const seconds = run.started_at ? (now.getTime() - Date.parse(run.started_at)) / 1000 : 0;
+    this.update(id, {
+      status: verdict.status,
+      error: verdict.status === "failed" ? verdict.error : null,
+      finished_at: now.toISOString(),
+      usage: { ...run.usage, browser_seconds: seconds },
+      callback: run.callback && { ...run.callback, next_attempt_at: now.toISOString() },
+    });
+    this.#parts.delete(id, "plan");
+    if (verdict.status !== "failed") this.#parts.delete(id, "observation");
+  }
+
+  describe(id: string): RunInfo {
+    const run = this.get(id);
+    const kept = Map.groupBy(this.#parts.all<KeptResult>(id, "result"), ({ name }) => name);
+    const outputs = Array.from(kept, ([name, results]) => {
+      const values = results.map(({ value }) => value);
+      return [name, results[0]?.inList ? values : values[0]];
+    });
+    return {
+      ...runSummary.parse(run),
+      steps: this.#parts
+        .all<RunStep>(id, "step")
+        .map((step) => (run.finished_at && step.status === "running" ? { ...step, status: "interrupted" } : step)),
+      output: this.#parts.get(id, "output") ?? null,
+      outputs: Object.fromEntries(outputs),
+      last_observation: run.status === "failed" ? this.#parts.get<Observation>(id, "observation") : undefined,
+    };
+  }
+
+  list({ status, ...page }: RunListQuery): Listing<RunSummary> {
+    const { items, has_more } = status
+      ? this.#records.list(page, `${field("status")} = ?`, status)
+      : this.#records.list(page);
+    return { items: items.map((run) => runSummary.parse(run)), has_more };
+  }
+
+  remove(id: string): void {
+    if (!this.get(id).browserReleased) {
+      throw new TillerError("conflict", "This run has not ended. Cancel it, or wait for it, and then delete it.");
+    }
+    this.#records.delete(id);
+    this.#parts.delete(id);
+  }
+
+  sealedSecrets(): SealedRecord[] {
+    return this.#records.select(`${field("sealedCallbackSecret")} IS NOT NULL`).map((run) => ({
+      binding: secretBinding(run),
+      read: () => run.sealedCallbackSecret ?? "",
+      write: (sealedCallbackSecret) => {
+        if (this.find(run.id)?.sealedCallbackSecret) this.update(run.id, { sealedCallbackSecret });
+      },
+    }));
+  }
+
+  #keepResult(id: string, name: string, value: unknown, keep: Progress["keep"]): void {
+    const bytes = jsonBytes(value);
+    if (bytes > MIB || (keep && this.#parts.bytes(id, "result") + bytes > 8 * MIB)) {
+      throw new TillerError("too_large", "A step's result may hold 1 MiB, and a run's outputs 8 MiB. Extract less.");
+    }
+    this.#parts.put(id, "output", value);
+    if (keep) this.#parts.put(id, "result", { ...keep, value } satisfies KeptResult, name);
+  }
+
+  #put(run: RunRecord): RunRecord {
+    const record = { ...run, dueAt: dueAt(run) };
+    this.#records.put(record);
+    return record;
+  }
+}

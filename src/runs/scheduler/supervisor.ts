@@ -1,0 +1,171 @@
+// The Workflow does a run's steps. All else in its life is driven from here, by stored times and one alarm, so that a
+// run ends and calls back even when its Workflow never wakes again.
+
+import { TillerError } from "../../protocol/errors.ts";
+import type { RunAccepted, RunError } from "../../protocol/runs.ts";
+import { within } from "../../runtime/deadline.ts";
+import type { Env } from "../../runtime/env.ts";
+import { log, logFault } from "../../runtime/log.ts";
+import { attempt } from "../../runtime/outcome.ts";
+import { unseal } from "../../runtime/sealed.ts";
+import { type NewRun, type RunRecord, secretBinding, type Verdict } from "../records.ts";
+import type { Automations } from "./automations.ts";
+import { browserLoss, claimBrowser, releaseBrowser, revocation } from "./browser-lease.ts";
+import { afterAttempt, CALLBACK_TIMEOUT_MS, sendCallback } from "./callback.ts";
+import { RunQueue } from "./run-queue.ts";
+import type { RunStore } from "./run-store.ts";
+
+const CHECK_EVERY_MS = 5000;
+const RELEASE_WAIT_MS = 10_000;
+const TENDED_AT_ONCE = 50;
+const MAX_QUEUED = 1000;
+
+function expiry(run: RunRecord): RunError {
+  if (run.status === "queued") {
+    const message = `No browser came free within queue_timeout_seconds. ${run.waitingFor ?? ""}`;
+    return { code: "capacity", message: message.trim() };
+  }
+  return { code: "timeout", message: `The run did not end within ${run.timeoutMs / 1000} s. Raise timeout_seconds.` };
+}
+
+export class Supervisor {
+  readonly #ctx: DurableObjectState;
+  readonly #env: Env;
+  readonly #runs: RunStore;
+  readonly #automations: Automations;
+  readonly #queue: RunQueue;
+  #alarmAt = Number.POSITIVE_INFINITY;
+
+  constructor(ctx: DurableObjectState, env: Env, runs: RunStore, automations: Automations) {
+    this.#ctx = ctx;
+    this.#env = env;
+    this.#runs = runs;
+    this.#automations = automations;
+    this.#queue = new RunQueue(env, runs, {
+      started: (id, sessionId) => this.#start(id, sessionId),
+      finish: (id, verdict) => this.finish(id, verdict),
+    });
+    // A crash can take the alarm with it, and the platform drops one that keeps failing.
+    this.#setAlarm();
+  }
+
+  /** A borrowed browser belongs to the run by the time that this answers. */
+  async accept(run: NewRun): Promise<RunAccepted> {
+    const { id, plan, trigger } = run;
+    const { session_id: sessionId, timeout_seconds } = plan.request;
+    if (sessionId) await claimBrowser(this.#env, { ...run, timeoutMs: timeout_seconds * 1000 }, sessionId);
+    else if (this.#runs.queued().length >= MAX_QUEUED) {
+      const message = `${MAX_QUEUED} runs are queued already. Wait, or cancel some.`;
+      throw new TillerError("capacity", message, { retry_after: 30 });
+    }
+
+    const earlier = trigger && this.#automations.runStartedBy(trigger);
+    if (earlier) {
+      if (sessionId) await releaseBrowser(this.#env, { ...run, ownsBrowser: false }, sessionId);
+      return { id: earlier, status: this.#runs.find(earlier)?.status ?? "queued" };
+    }
+    this.#runs.add(run);
+    if (trigger) this.#automations.noteDelivery(trigger, id);
+    if (sessionId) this.#start(id, sessionId);
+    else this.#inBackground(this.#queue.advance());
+    return { id, status: this.#runs.get(id).status };
+  }
+
+  /** The status changes only after the browser is free, so whoever sees the end can use it, or its profile, at once. */
+  async finish(id: string, proposed: Verdict): Promise<void> {
+    const { verdict = proposed, browserReleased } = this.#runs.get(id);
+    if (browserReleased) return;
+    const run = this.#runs.update(id, { verdict, checkAt: Date.now() + RELEASE_WAIT_MS });
+    this.#setAlarm();
+    const sessionId = run.session_id ?? run.openingId;
+    const release = attempt(() => (sessionId ? releaseBrowser(this.#env, run, sessionId) : undefined), id);
+    const released = await within(RELEASE_WAIT_MS, release);
+    if (!this.#runs.find(id)) return;
+    if (released?.ok) this.#runs.update(id, { browserReleased: true });
+    this.#runs.publish(id, verdict);
+    log("run_finished", { run_id: id, account_id: run.principal.accountId, status: verdict.status });
+    this.#inBackground(this.#queue.advance());
+  }
+
+  /** Starts all that is due and waits for none of it, so that a slow receiver delays nobody's deadline. */
+  wake(): void {
+    const now = Date.now();
+    this.#alarmAt = now;
+    for (const run of this.#runs.dueBy(now, TENDED_AT_ONCE)) {
+      const callbackAt = run.callback?.next_attempt_at;
+      if (callbackAt && Date.parse(callbackAt) <= now) this.#inBackground(this.#callBack(run));
+      else if (run.verdict) this.#inBackground(this.finish(run.id, run.verdict));
+      else if (run.expiresAt <= now) this.#inBackground(this.finish(run.id, { status: "failed", error: expiry(run) }));
+      else this.#inBackground(this.#watch(run.id));
+    }
+    if ((this.#queue.retryAt ?? Number.POSITIVE_INFINITY) <= now) this.#inBackground(this.#queue.advance());
+    this.#alarmAt = Number.POSITIVE_INFINITY;
+    this.#setAlarm();
+  }
+
+  #start(id: string, sessionId: string): void {
+    const now = Date.now();
+    this.#runs.update(id, {
+      status: "running",
+      session_id: sessionId,
+      started_at: new Date(now).toISOString(),
+      expiresAt: now + this.#runs.get(id).timeoutMs,
+      openingId: undefined,
+      waitingFor: undefined,
+    });
+    this.#inBackground(this.#watch(id));
+  }
+
+  async #watch(id: string): Promise<void> {
+    const run = this.#runs.update(id, { checkAt: Date.now() + CHECK_EVERY_MS });
+    if (!run.workflowStarted) {
+      // After a restart the instance may exist already: `createBatch` does not mind, and `get` throws if it does not.
+      await this.#env.RUNS.createBatch({ instances: [{ id, params: { accountId: run.principal.accountId } }] });
+      await this.#env.RUNS.get(id);
+      this.#runs.update(id, { workflowStarted: true });
+      return;
+    }
+    const error =
+      (await revocation(this.#env, run.principal)) ??
+      (await browserLoss(this.#env, run)) ??
+      (await this.#workflowLoss(id));
+    if (error) await this.finish(id, { status: "failed", error });
+  }
+
+  async #workflowLoss(id: string): Promise<RunError | undefined> {
+    const { status } = await (await this.#env.RUNS.get(id)).status();
+    if (!["errored", "terminated", "complete"].includes(status)) return undefined;
+    return { code: "unavailable", message: "The run stopped unexpectedly. Its steps show how far it came." };
+  }
+
+  async #callBack(run: RunRecord): Promise<void> {
+    if (!run.callback) return;
+    // Stored first: should this object restart meanwhile, the attempt counts and the next one is due.
+    const retryAt = new Date(Date.now() + CALLBACK_TIMEOUT_MS + CHECK_EVERY_MS).toISOString();
+    const sending = { ...run.callback, attempts: run.callback.attempts + 1, next_attempt_at: retryAt };
+    this.#runs.update(run.id, { callback: sending });
+    const sent = await attempt(async () => {
+      const secret = await unseal<string>(this.#env, secretBinding(run), run.sealedCallbackSecret ?? "");
+      return sendCallback(this.#env, sending.url, secret, this.#runs.describe(run.id));
+    }, run.id);
+    if (!this.#runs.find(run.id)) return;
+    const callback = afterAttempt(sending, sent.ok ? sent.value : { error: sent.failure.message }, Date.now());
+    this.#runs.update(run.id, { callback, ...(callback.state !== "pending" && { sealedCallbackSecret: undefined }) });
+  }
+
+  /** Each piece of work stores when it is next due before it first waits, so a failure here only means a retry. */
+  #inBackground(work: Promise<void>): void {
+    this.#setAlarm();
+    this.#ctx.waitUntil(work.catch((error) => logFault("run_upkeep", error)).finally(() => this.#setAlarm()));
+  }
+
+  /** Only ever earlier: each change is a write, and waking too soon costs nothing. */
+  #setAlarm(): void {
+    const [next] = this.#runs.dueBy(Number.MAX_SAFE_INTEGER, 1);
+    if (next?.dueAt === undefined) return;
+    const time = Math.max(Math.min(next.dueAt, this.#queue.retryAt ?? next.dueAt), Date.now() + 1);
+    if (time >= this.#alarmAt) return;
+    this.#alarmAt = time;
+    void this.#ctx.storage.setAlarm(time);
+  }
+}

@@ -1,0 +1,64 @@
+// The calls that a run makes to its session object.
+
+import { actionDeclarations } from "../../actions/registry.ts";
+import type { Download } from "../../protocol/observation.ts";
+import type { RunTarget } from "../../protocol/runs.ts";
+import { type AnyOperation, defineOperation } from "../../session/operation.ts";
+import { fillAction } from "../script.ts";
+import { doGoalStep, type GoalEffect, type GoalStepInput } from "./goal-step.ts";
+import { performedEffect, reportStep, type StepGrants, type StepReport } from "./report.ts";
+import { doScriptStep, findVisits, type Matches, type ScriptStepInput, stepTimeoutMs } from "./script-step.ts";
+
+/** A model's choice, an action and perhaps an extraction. The run's own deadline bounds it too. */
+export const LONGEST_CALL_MS = 180_000;
+
+export const beginOperation = defineOperation<StepGrants & { url?: string }, StepReport>({
+  name: "run.begin",
+  free: true,
+  changesPage: () => true,
+  run: (context, { url, variables, credentialIds }) =>
+    reportStep(context, async ({ driver }) => {
+      await driver.attachCredentials(credentialIds);
+      if (!url) return {};
+      return performedEffect(await driver.perform(fillAction({ type: "navigate", url }, variables), { gated: true }));
+    }),
+});
+
+export const scriptStepOperation = defineOperation<ScriptStepInput, StepReport>({
+  name: "run.step",
+  changesPage: ({ item }) =>
+    !item.extract && !actionDeclarations.some(({ name, readOnly }) => readOnly && name === item.action?.type),
+  timeoutMs: ({ item }) => stepTimeoutMs(item),
+  summary: ({ item }) => ({ step: item.action?.type ?? (item.act ? "act" : "extract") }),
+  run: (context, input) => reportStep(context, (counted) => doScriptStep(counted, input)),
+});
+
+export const goalStepOperation = defineOperation<GoalStepInput, StepReport & GoalEffect>({
+  name: "run.goal_step",
+  changesPage: () => true,
+  timeoutMs: () => LONGEST_CALL_MS,
+  run: (context, input) => reportStep(context, (counted) => doGoalStep(counted, input)),
+});
+
+export const visitsOperation = defineOperation<RunTarget, Matches>({
+  name: "run.matches",
+  free: true,
+  changesPage: () => false,
+  run: findVisits,
+});
+
+export const downloadsOperation = defineOperation<Record<string, never>, Download[]>({
+  name: "run.downloads",
+  free: true,
+  changesPage: () => false,
+  timeoutMs: () => LONGEST_CALL_MS,
+  run: ({ driver }) => driver.finishDownloads(),
+});
+
+export const runOperations: AnyOperation[] = [
+  beginOperation,
+  scriptStepOperation,
+  goalStepOperation,
+  visitsOperation,
+  downloadsOperation,
+];

@@ -1,0 +1,71 @@
+// What every step of a run does inside the session object, whatever its kind.
+
+import { TillerError } from "../../protocol/errors.ts";
+import type { ExtractAnswer, ExtractWarning } from "../../protocol/extract.ts";
+import type { Observation } from "../../protocol/observation.ts";
+import type { RunError } from "../../protocol/runs.ts";
+import type { Performed, Withheld } from "../../session/driver.ts";
+import type { InferenceUsage, OperationContext } from "../../session/operation.ts";
+import type { RunVariables } from "../records.ts";
+
+/** What the run's request gives each of its steps. */
+export interface StepGrants {
+  variables: RunVariables;
+  credentialIds: string[];
+  fileIds: string[];
+}
+
+export interface StepEffect {
+  /** The step's type, where that is known only once it has run. */
+  action?: string;
+  description?: string;
+  /** Absent when the observation is the result. */
+  result?: unknown;
+  error?: RunError;
+  withheld?: Withheld;
+  warnings?: ExtractWarning[];
+  truncated?: boolean;
+  /** A click on a loop's `next` changed nothing. */
+  isLastPage?: boolean;
+}
+
+export interface StepReport extends StepEffect {
+  /** Absent if the page could no longer be read. */
+  observation?: Observation;
+  inference?: InferenceUsage;
+}
+
+export function failedEffect(error: unknown): StepEffect {
+  if (!(error instanceof TillerError)) throw error;
+  return { error: { code: error.code, message: error.message, details: error.details } };
+}
+
+export function withheldEffect({ message, ...withheld }: Withheld & { message: string }): StepEffect {
+  return { withheld, error: { code: "withheld", message, details: withheld } };
+}
+
+export function performedEffect({ withheld, result }: Performed): StepEffect {
+  return withheld ? withheldEffect(withheld) : { result };
+}
+
+export function extractedEffect({ data, warnings, truncated }: ExtractAnswer): StepEffect {
+  return { result: data ?? null, warnings, truncated };
+}
+
+/** A failure comes back as data, with the page as it was left and the model calls that it cost. */
+export async function reportStep<Effect extends StepEffect>(
+  context: OperationContext,
+  work: (context: OperationContext) => Promise<Effect>,
+): Promise<StepReport & Partial<Effect>> {
+  const inference = { calls: 0, inputTokens: 0, outputTokens: 0 };
+  const countInference = (usage: InferenceUsage): void => {
+    inference.calls += usage.calls;
+    inference.inputTokens += usage.inputTokens;
+    inference.outputTokens += usage.outputTokens;
+    context.countInference(usage);
+  };
+  const effect = (await work({ ...context, countInference }).catch(failedEffect)) as StepEffect & Partial<Effect>;
+  // The step has had its effect, which a page that cannot be read afterwards does not undo.
+  const observation = await context.driver.observe().catch(() => undefined);
+  return { ...effect, observation, inference };
+}

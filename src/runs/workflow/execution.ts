@@ -1,0 +1,216 @@
+// A run's calls as Workflow steps. The engine replays the code around them from the top after a restart, so that code
+// depends on nothing but the plan and on what the steps return. Results go to the Workspace, and stay out of the engine.
+import type { WorkflowStep, WorkflowStepConfig } from "cloudflare:workers";
+import { LIMITS } from "../../protocol/limits.ts";
+import type { Download } from "../../protocol/observation.ts";
+import type { RunError, RunFile, RunStep, RunTarget } from "../../protocol/runs.ts";
+import { cutText, quote } from "../../protocol/tree.ts";
+import type { Env } from "../../runtime/env.ts";
+import type { Outcome } from "../../runtime/outcome.ts";
+import { type CallableOperation, sendCall } from "../../runtime/session-stub.ts";
+import { type Assignment, type Progress, type RunPlan, runCaller } from "../records.ts";
+import { schedulerOf } from "../scheduler-stub.ts";
+import type { GoalEffect } from "../steps/goal-step.ts";
+import { beginOperation, downloadsOperation, LONGEST_CALL_MS, visitsOperation } from "../steps/operations.ts";
+import type { StepGrants, StepReport } from "../steps/report.ts";
+import type { Matches } from "../steps/script-step.ts";
+
+/** Only a fault of the platform is retried. The timeout leaves room for a call's wait in the session's queue. */
+export const RETRIES: WorkflowStepConfig = {
+  retries: { limit: 5, delay: 500, backoff: "exponential" },
+  timeout: 2 * LONGEST_CALL_MS,
+};
+
+const DEFAULT_GOAL_STEPS = 25;
+const ENDED: RunError = { code: "conflict", message: "The run has ended." };
+
+/** Ends the run as failed, unless it has ended already. */
+export class RunFailure extends Error {
+  readonly error: RunError;
+
+  constructor(error: RunError) {
+    super(error.message);
+    this.error = error;
+  }
+}
+
+export interface StepLabel extends Pick<RunStep, "type" | "item" | "description"> {
+  keep?: Progress["keep"];
+  /** Whether the run goes on without this step after such an error. */
+  canSkip?(error: RunError): boolean;
+}
+
+export type StepEnd = Pick<GoalEffect, "action" | "error" | "move" | "memory" | "isLastPage">;
+
+function dialogsIn({ observation }: StepReport): string[] {
+  const dialogs = observation?.dialogs.slice(0, 3) ?? [];
+  return dialogs.map(({ type, message, handled }) => `${type} ${quote(cutText(message, 200))}: ${handled}ed`);
+}
+
+function hasErrorPage(observation: StepReport["observation"]): boolean {
+  return observation?.errors.some(({ kind }) => kind === "http_status") ?? false;
+}
+
+function doubtAbout(
+  { warnings = [], truncated, observation, isLastPage }: StepReport,
+  index: number,
+): string | undefined {
+  const doubts = [
+    hasErrorPage(observation) && "led to a page that answered with an HTTP error",
+    isLastPage && "changed nothing on the page, so its loop ended there",
+    observation?.dialogs.some(({ type, handled }) => type !== "alert" && handled === "dismiss") &&
+      "met a dialog that was dismissed, so it may have had no effect; see the dialog_policy action",
+    warnings.length > 0 && "extracted values that the page does not bear out; see its warnings",
+    truncated && "left part of the page unread",
+  ].filter(Boolean);
+  return doubts.length > 0 ? `Step ${index} ${doubts.join(", and ")}.` : undefined;
+}
+
+export class Execution {
+  readonly request: RunPlan["request"];
+  readonly grants: StepGrants;
+  readonly #env: Env;
+  readonly #workflow: WorkflowStep;
+  readonly #runId: string;
+  readonly #assignment: Assignment;
+  #calls = 0;
+  #steps = 0;
+  /** A borrowed browser's downloads from before the run. */
+  #earlierDownloads: string[] = [];
+
+  constructor(env: Env, workflow: WorkflowStep, runId: string, assignment: Assignment) {
+    const { request, variables } = assignment;
+    this.request = request;
+    this.grants = { variables, credentialIds: request.credential_ids ?? [], fileIds: request.file_ids ?? [] };
+    this.#env = env;
+    this.#workflow = workflow;
+    this.#runId = runId;
+    this.#assignment = assignment;
+  }
+
+  async begin(): Promise<void> {
+    const { url, session_id } = this.request;
+    if (session_id) this.#earlierDownloads = (await this.#read(downloadsOperation, {})).map(({ id }) => id);
+    const { error } = await this.#durably("begin", async (key) => {
+      const { error, observation } = await this.#report(beginOperation, { ...this.grants, url }, key);
+      const warning = url && hasErrorPage(observation) ? "The run's url answered with an HTTP error." : undefined;
+      return { error: (await this.#record({ observation, warning })) ?? error };
+    });
+    if (error) throw new RunFailure(error);
+  }
+
+  /** One of the run's counted steps. Its error is returned, for the caller to judge. */
+  step<Input>(
+    label: StepLabel,
+    operation: CallableOperation<Input, StepReport & GoalEffect>,
+    input: Input,
+  ): Promise<StepEnd> {
+    const { keep, canSkip, ...named } = label;
+    const maxSteps = this.request.max_steps ?? (this.request.goal ? DEFAULT_GOAL_STEPS : LIMITS.runSteps);
+    const index = this.#steps++;
+    if (index >= maxSteps) {
+      throw new RunFailure({
+        code: "max_steps",
+        message: `The run was not done after ${maxSteps} steps, its max_steps.`,
+      });
+    }
+    return this.#durably(named.type, async (key) => {
+      const startedAt = Date.now();
+      const begun: RunStep = { index, ...named, status: "running", ok: false };
+      const stopped = await this.#record({ step: begun });
+      if (stopped) return { error: stopped };
+
+      const report = await this.#report(operation, input, key);
+      const {
+        action: type = named.type,
+        description = named.description,
+        error,
+        withheld,
+        warnings,
+        observation,
+      } = report;
+      const status = error ? (canSkip?.(error) ? "skipped" : "failed") : "succeeded";
+      const timing = { url: observation?.url, duration_ms: Date.now() - startedAt };
+      const step: RunStep = { ...begun, type, description, status, ok: !error, error, withheld, warnings, ...timing };
+      const progress = {
+        step,
+        observation,
+        files: this.#filesAmong(observation?.downloads),
+        inference: report.inference,
+      };
+      const hasResult = !error && (this.request.script !== undefined || type === "done");
+      const result = hasResult ? (report.result === undefined ? (observation ?? null) : report.result) : undefined;
+      const refusal = await this.#record({ ...progress, result, keep, warning: doubtAbout(report, index) });
+      if (refusal) await this.#record({ ...progress, step: { ...step, status: "failed", ok: false, error: refusal } });
+      const memory = report.memory && [report.memory, ...dialogsIn(report)].join(" | ");
+      return { action: type, error: refusal ?? error, move: report.move, memory, isLastPage: report.isLastPage };
+    });
+  }
+
+  matches(target: RunTarget): Promise<Matches> {
+    return this.#read(visitsOperation, target);
+  }
+
+  async warn(warning: string): Promise<void> {
+    await this.#durably("warn", async () => ({ error: await this.#record({ warning }) }));
+  }
+
+  /** Waits for the run's downloads and lists them among its files. */
+  async collectDownloads(): Promise<void> {
+    const downloads = await this.#read(downloadsOperation, {});
+    await this.#durably("files", async () => ({ error: await this.#record({ files: this.#filesAmong(downloads) }) }));
+    const lost = downloads.find(({ id, state }) => state !== "completed" && !this.#earlierDownloads.includes(id));
+    if (!lost) return;
+    const message = `The download of ${JSON.stringify(lost.filename)} failed. ${lost.error ?? ""}`;
+    throw new RunFailure({ code: "download_failed", message: message.trim() });
+  }
+
+  #filesAmong(downloads: Download[] = []): RunFile[] {
+    return downloads
+      .filter(({ id, state }) => state === "completed" && !this.#earlierDownloads.includes(id))
+      .map(({ id, filename, bytes }) => ({ id, filename, bytes }));
+  }
+
+  /** The key is the same on every retry, so the session answers a repeat without acting again. */
+  async #durably<Result>(name: string, work: (key: string) => Promise<Result>): Promise<Result> {
+    const key = `${this.#runId}/${this.#calls}`;
+    const saved = await this.#workflow.do(`${this.#calls++} ${name}`, RETRIES, async () =>
+      JSON.stringify(await work(key)),
+    );
+    return JSON.parse(saved);
+  }
+
+  async #read<Input, Output>(operation: CallableOperation<Input, Output>, input: Input): Promise<Output> {
+    const outcome = await this.#durably(operation.name, () => this.#call(operation, input));
+    if (outcome.ok) return outcome.value;
+    throw new RunFailure(outcome.failure);
+  }
+
+  async #report<Input, Report extends StepReport>(
+    operation: CallableOperation<Input, Report>,
+    input: Input,
+    key: string,
+  ): Promise<StepReport & Partial<Report>> {
+    const outcome = await this.#call(operation, input, key);
+    return outcome.ok ? outcome.value : ({ error: outcome.failure } as StepReport & Partial<Report>);
+  }
+
+  /** Throws only when the session object was not reached or was reset, and then the engine retries. */
+  #call<Input, Output>(
+    operation: CallableOperation<Input, Output>,
+    input: Input,
+    key?: string,
+  ): Promise<Outcome<Output>> {
+    const { principal, sessionId } = this.#assignment;
+    const caller = { ...runCaller(principal, this.#runId), idempotencyKey: key };
+    return sendCall(this.#env, caller, sessionId, operation, input);
+  }
+
+  /** Why the run cannot go on, if it cannot. */
+  async #record(progress: Progress): Promise<RunError | undefined> {
+    const scheduler = schedulerOf(this.#env, this.#assignment.principal.accountId);
+    const outcome = await scheduler.recordProgress(this.#runId, progress);
+    if (!outcome.ok) return outcome.failure;
+    return outcome.value ? undefined : ENDED;
+  }
+}

@@ -1,0 +1,214 @@
+// One session from its opening to its purge.
+import { loadProfile, saveProfile } from "../account/profiles.ts";
+import { openCredentials } from "../account/vault.ts";
+import { endBrowser, launchBrowser } from "../browser/binding.ts";
+import { captureProfile, restoreProfile } from "../browser/profile.ts";
+import { describeFile } from "../files/files.ts";
+import { allowedUrl } from "../policy/typed-url.ts";
+import type { Caller } from "../protocol/caller.ts";
+import { TillerError } from "../protocol/errors.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import type { CloseReason } from "../protocol/session.ts";
+import { Deadline, within } from "../runtime/deadline.ts";
+import type { Env } from "../runtime/env.ts";
+import { log, logFault } from "../runtime/log.ts";
+import { attempt } from "../runtime/outcome.ts";
+import { Billing } from "./billing.ts";
+import { Calls } from "./calls.ts";
+import { BrowserConnection } from "./connection.ts";
+import { Events } from "./events.ts";
+import { type SessionRecord, saveRecord, sessionClosed } from "./record.ts";
+import { SessionDriver } from "./session-driver.ts";
+import { SessionState } from "./session-state.ts";
+
+const HEARTBEAT_MS = 20_000;
+const PROFILE_SAVE_MS = 20_000;
+/** Leaves time within the call's limit to close a browser whose first page never came. */
+const OPENING_MS = LIMITS.callMs - 3000;
+const CHECK_WAIT_MS = 10_000;
+
+export class Lifetime {
+  readonly record: SessionRecord;
+  readonly billing: Billing;
+  readonly events: Events;
+  readonly state: SessionState;
+  readonly calls: Calls;
+  readonly #env: Env;
+  readonly #storage: DurableObjectStorage;
+  readonly #connection: BrowserConnection;
+  #windingUp: Promise<void> | undefined;
+
+  constructor(env: Env, storage: DurableObjectStorage, record: SessionRecord) {
+    const { accountId, options, info } = record;
+    this.#env = env;
+    this.#storage = storage;
+    this.record = record;
+    this.billing = new Billing(env, storage, accountId, info.id);
+    this.events = new Events(storage.sql);
+    this.state = new SessionState({
+      env,
+      storage,
+      accountId,
+      sessionId: info.id,
+      options,
+      logEvent: (type, fields) => this.isActive && this.events.add(type, fields),
+      disconnected: () => this.#connection.reconnectNow(),
+    });
+    this.#connection = new BrowserConnection(
+      this.state,
+      () => record.browserId,
+      () => void (record.hasOpened && this.close("browser_lost")),
+    );
+    this.calls = new Calls({
+      record,
+      state: this.state,
+      connection: this.#connection,
+      billing: this.billing,
+      events: this.events,
+    });
+  }
+
+  get isActive(): boolean {
+    return this.record.info.status === "active";
+  }
+
+  save(): void {
+    saveRecord(this.#storage.kv, this.record);
+  }
+
+  /** Whatever can be refused without a browser is refused before one is launched. If this throws, call `close`. */
+  async open(caller: Caller, url: string | undefined): Promise<void> {
+    const { record, state } = this;
+    const { accountId, options } = record;
+    using deadline = new Deadline(OPENING_MS);
+    if (url !== undefined) allowedUrl(url, state.policy);
+    // From here on, the alarm cleans up after an opening that a restart cuts short.
+    this.save();
+    await this.#storage.setAlarm(Date.now() + Math.min(HEARTBEAT_MS, options.ttl_seconds * 1000));
+    const [credentials, profile] = await Promise.all([
+      openCredentials(this.#env, caller, options.credential_ids),
+      options.profile === undefined
+        ? undefined
+        : loadProfile(this.#env, accountId, options.profile, caller.credentialIds),
+      ...options.file_ids.map((id) => describeFile(this.#env, accountId, id)),
+    ]);
+    await state.keyring.attach(credentials, true);
+    await this.billing.admit(caller, record.info, options);
+    record.browserId = await launchBrowser(this.#env, deadline);
+    this.save();
+
+    const browser = await deadline.race(this.#connection.browser()).catch((error: unknown) => {
+      const isLost = error instanceof TillerError && error.code === "session_closed";
+      throw isLost
+        ? new TillerError("unavailable", "The browser was gone as soon as it had started. Try again.", {
+            retry_after: 1,
+          })
+        : error;
+    });
+    this.events.add("opened", { request_id: caller.requestId });
+    if (profile) await deadline.race(restoreProfile(browser, profile));
+    if (url !== undefined) await new SessionDriver(state, browser, caller, deadline).perform({ type: "navigate", url });
+    record.hasOpened = true;
+    this.save();
+    log("session_opened", { request_id: caller.requestId, account_id: accountId, session_id: record.info.id });
+  }
+
+  /** Closes the session if its time is up, since an alarm may come late. */
+  expireIfDue(): void {
+    if (this.isActive && Date.now() >= Date.parse(this.record.info.expires_at)) void this.close("expired");
+  }
+
+  /** After a restart the browser has no guards, and may be gone. */
+  async checkBrowser(): Promise<void> {
+    if (this.isActive) await attempt(() => within(CHECK_WAIT_MS, this.#connection.browser()));
+    await this.#windingUp;
+  }
+
+  close(reason: CloseReason): Promise<void> {
+    const { record } = this;
+    if (this.isActive) {
+      const closedAt = Math.min(Date.now(), Date.parse(record.info.expires_at));
+      this.events.add("closed", { reason });
+      record.info = {
+        ...record.info,
+        status: "closed",
+        closed_at: new Date(closedAt).toISOString(),
+        close_reason: reason,
+      };
+      record.owner = undefined;
+      this.save();
+      this.calls.abort(sessionClosed(reason));
+      log("session_closed", { account_id: record.accountId, session_id: record.info.id, reason });
+    }
+    this.#windingUp ??= this.#windUp().finally(() => {
+      this.#windingUp = undefined;
+    });
+    return this.#windingUp;
+  }
+
+  async #saveProfile(name: string): Promise<void> {
+    const { accountId } = this.record;
+    using deadline = new Deadline(PROFILE_SAVE_MS);
+    const outcome = await attempt(async () => {
+      const [browser, saved] = await deadline.race(
+        Promise.all([this.#connection.browser(), loadProfile(this.#env, accountId, name)]),
+      );
+      const captured = await deadline.race(captureProfile(browser, saved));
+      await saveProfile(this.#env, accountId, name, captured, this.state.memory.logins);
+    });
+    this.events.add("profile", outcome.ok ? { saved: true } : { saved: false, message: outcome.failure.message });
+  }
+
+  /** Each part is done once. What fails is left for the alarm to try again. */
+  async #windUp(): Promise<void> {
+    const { record } = this;
+    const { profile } = record.options;
+    const { browserId, hasOpened } = record;
+    if (
+      browserId &&
+      hasOpened &&
+      profile !== undefined &&
+      record.info.close_reason !== "browser_lost" &&
+      !this.#connection.isEnded
+    )
+      await this.#saveProfile(profile);
+    this.#connection.end(record.info.close_reason ?? "closed");
+    this.state.keyring.discard();
+    const parts = [
+      browserId && endBrowser(this.#env, browserId).then(() => Object.assign(record, { browserId: undefined })),
+      !record.isReleased &&
+        this.billing.release(record.info, hasOpened).then(() => Object.assign(record, { isReleased: true })),
+    ];
+    for (const part of await Promise.allSettled(parts))
+      if (part.status === "rejected") logFault("close_incomplete", part.reason);
+    this.save();
+    await this.#storage.setAlarm(this.#isWoundUp ? this.#purgeAt : Date.now() + HEARTBEAT_MS);
+  }
+
+  get #isWoundUp(): boolean {
+    return this.record.browserId === undefined && this.record.isReleased === true;
+  }
+
+  get #purgeAt(): number {
+    return Date.parse(this.record.info.closed_at ?? "") + (this.record.hasOpened ? LIMITS.eventRetentionMs : 0);
+  }
+
+  /** Nothing of it has to be kept any longer. */
+  get isSpent(): boolean {
+    return !this.isActive && this.#isWoundUp && Date.now() >= this.#purgeAt;
+  }
+
+  /** One alarm drives the heartbeat, the usage report, expiry and whatever closing has left undone. */
+  async tick(isOpening: boolean): Promise<void> {
+    const { info, hasOpened } = this.record;
+    const expiresAt = Date.parse(info.expires_at);
+    if (!isOpening) {
+      if (!this.isActive || !hasOpened) return this.close("closed");
+      if (Date.now() >= expiresAt) return this.close("expired");
+    }
+    await this.#storage.setAlarm(
+      Math.max(Date.now() + (isOpening ? 1000 : 0), Math.min(Date.now() + HEARTBEAT_MS, expiresAt)),
+    );
+    if (!isOpening) await Promise.all([attempt(() => this.#connection.heartbeat()), this.billing.heartbeat(info)]);
+  }
+}

@@ -1,0 +1,48 @@
+import { TillerError } from "../protocol/errors.ts";
+import type { BrowserInfo, BrowserOptions, CloseReason } from "../protocol/session.ts";
+
+const STORAGE_KEY = "session";
+
+/** All that a session needs in order to carry on after a restart. */
+export interface SessionRecord {
+  version: 1;
+  accountId: string;
+  info: BrowserInfo;
+  /** Without the first URL, which may hold a token. */
+  options: BrowserOptions;
+  /** Until it has opened, nobody has been told of it. */
+  hasOpened: boolean;
+  /** Set for as long as the browser may be running. */
+  browserId?: string;
+  /** The account has its slot back, and the final usage. */
+  isReleased?: boolean;
+  owner?: { runId: string; until: number };
+}
+
+export const loadRecord = (kv: SyncKvStorage): SessionRecord | undefined => kv.get(STORAGE_KEY);
+export const saveRecord = (kv: SyncKvStorage, record: SessionRecord): void => kv.put(STORAGE_KEY, record);
+
+export function newRecord(accountId: string, id: string, options: BrowserOptions): SessionRecord {
+  const now = Date.now();
+  const info: BrowserInfo = {
+    id,
+    status: "active",
+    created_at: new Date(now).toISOString(),
+    expires_at: new Date(now + options.ttl_seconds * 1000).toISOString(),
+  };
+  return { version: 1, accountId, info, options: { ...options, url: undefined }, hasOpened: false };
+}
+
+export function currentOwner({ owner }: SessionRecord): string | undefined {
+  return owner && owner.until > Date.now() ? owner.runId : undefined;
+}
+
+const CAUSES: Record<CloseReason, string> = {
+  closed: "was closed",
+  expired: "has expired",
+  browser_lost: "lost its browser, which crashed or was shut down by the platform",
+};
+
+export function sessionClosed(reason: CloseReason = "closed"): TillerError {
+  return new TillerError("session_closed", `This session ${CAUSES[reason]}. Open a new one.`, { reason });
+}

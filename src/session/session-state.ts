@@ -1,0 +1,138 @@
+// What a session knows beside its browser. It outlasts any one connection, and is what the browser reports to.
+import type { BrowserHost, BrowserMemory, IncomingDownload } from "../browser/host.ts";
+import { Refs } from "../browser/refs.ts";
+import type { PageAnswer } from "../page/contract.ts";
+import type { DestinationPolicy, Refusal } from "../policy/destination.ts";
+import type { DialogInfo, PageError } from "../protocol/observation.ts";
+import type { BrowserOptions } from "../protocol/session.ts";
+import { cutText } from "../protocol/tree.ts";
+import { type Env, flagSetting } from "../runtime/env.ts";
+import { Keyring } from "../secrets/keyring.ts";
+import { Downloads } from "./downloads.ts";
+import { FrameLedger } from "./frame-ledger.ts";
+import { Backlog } from "./observation/backlog.ts";
+import type { LastObservation } from "./observation/lines.ts";
+
+const MEMORY_KEY = "browser-memory";
+const LONGEST_MESSAGE = 2000;
+
+export interface SessionHome {
+  env: Env;
+  storage: DurableObjectStorage;
+  accountId: string;
+  sessionId: string;
+  options: BrowserOptions;
+  /** The fields have been redacted. */
+  logEvent(type: string, fields: Record<string, unknown>): void;
+  disconnected(): void;
+}
+
+export function destinationPolicy(env: Env, options: BrowserOptions): DestinationPolicy {
+  const allowPrivateNetwork = flagSetting(env, "ALLOW_PRIVATE_NETWORK");
+  return { allowPrivateNetwork, allowedDomains: options.allowed_domains, blockedDomains: options.blocked_domains };
+}
+
+export class SessionState implements BrowserHost {
+  readonly env: Env;
+  readonly options: BrowserOptions;
+  readonly policy: DestinationPolicy;
+  readonly memory: BrowserMemory;
+  readonly keyring: Keyring;
+  readonly refs: Refs;
+  readonly downloads: Downloads;
+  readonly frames = new FrameLedger();
+  readonly errors = new Backlog<PageError>();
+  readonly dialogs = new Backlog<DialogInfo>();
+  last: LastObservation | undefined;
+  readonly #home: SessionHome;
+  /** Why the browser refused to submit a form during the current action. */
+  unsentForm: string | undefined;
+
+  constructor(home: SessionHome) {
+    const { env, storage, accountId, sessionId, options } = home;
+    this.#home = home;
+    this.env = env;
+    this.options = options;
+    this.policy = destinationPolicy(env, options);
+    this.memory = storage.kv.get(MEMORY_KEY) ?? {
+      tabs: {},
+      tabsOpened: 0,
+      dialogPolicy: { policy: "dismiss" },
+      origins: [],
+    };
+    this.keyring = new Keyring(env, storage.kv, `${accountId}/${sessionId}`);
+    this.refs = new Refs(storage.sql);
+    this.downloads = new Downloads({
+      env,
+      accountId,
+      kv: storage.kv,
+      clean: this.clean,
+      secrets: () => this.keyring.values,
+      finished: (download) => home.logEvent("download", { ...download }),
+    });
+  }
+
+  /** Any text from a page, ready to leave the session: redacted first, and only then cut. */
+  clean = (text: string, length: number = LONGEST_MESSAGE): string =>
+    cutText(this.keyring.redactor.redact(text.toWellFormed()), length);
+
+  memoryChanged(): void {
+    const { promptText } = this.memory.dialogPolicy;
+    const dialogPolicy = {
+      ...this.memory.dialogPolicy,
+      promptText: promptText && this.keyring.redactor.redact(promptText),
+    };
+    this.#home.storage.kv.put(MEMORY_KEY, { ...this.memory, dialogPolicy });
+  }
+
+  noteLogins(credentialIds: readonly string[]): void {
+    if (this.options.profile === undefined) return;
+    this.memory.logins = [...new Set([...(this.memory.logins ?? []), ...credentialIds])];
+    this.memoryChanged();
+  }
+
+  navigated(tab: string, url: string): void {
+    this.#home.logEvent("navigation", { tab, url: this.clean(url) });
+  }
+
+  dialogOpened({ type, message, handled }: DialogInfo): void {
+    const dialog = { type, message: this.clean(message), handled };
+    if (this.dialogs.add(dialog))
+      this.#home.logEvent("dialog", { dialog_type: type, message: dialog.message, handled });
+  }
+
+  refused(url: string, { risk, message }: Refusal): void {
+    const [shownUrl, reason] = [this.clean(url), this.clean(message)];
+    this.downloads.expectNothing();
+    const isKept = this.errors.add({ kind: "destination_refused", message: `Refused ${shownUrl}: ${reason}` });
+    if (isKept) this.#home.logEvent("refusal", { kind: "destination", risk, url: shownUrl });
+  }
+
+  withheld(kind: string, risk: string): void {
+    this.#home.logEvent("refusal", { kind, risk });
+  }
+
+  failed({ kind, message }: PageError): void {
+    this.errors.add({ kind, message: this.clean(message) });
+  }
+
+  answered({ edited = [], downloads = [], unsentForm }: PageAnswer<unknown>): void {
+    this.unsentForm ??= unsentForm;
+    for (const [shownAs, value] of edited) this.keyring.noteEdit(shownAs, value);
+    for (const { url, filename } of downloads) this.downloads.expect(url, filename);
+  }
+
+  download(download: IncomingDownload): Promise<void> {
+    return this.downloads.receive(download);
+  }
+
+  unfinishedDownloads(): number {
+    return this.downloads.unfinished;
+  }
+
+  disconnected(): void {
+    this.frames.invalidateAll();
+    this.last = undefined;
+    this.#home.disconnected();
+  }
+}

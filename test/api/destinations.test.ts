@@ -1,0 +1,138 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { checkDestination } from "../../src/policy/destination.ts";
+import { parseUrl } from "../../src/policy/typed-url.ts";
+import { useStack } from "../support/stack.ts";
+
+const risk = (url, policy = {}) => checkDestination(new URL(url), { allowPrivateNetwork: false, ...policy })?.risk;
+
+describe("the policy, as a pure function", () => {
+  test("refuses private and metadata addresses, however they are written", () => {
+    const hosts =
+      "127.0.0.1 2130706433 0x7f.1 017700000001 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 100.64.0.1 169.254.169.254 [::1] [::] [::ffff:10.0.0.1] [::7f00:1] [fd00:ec2::254] [fe80::1] [64:ff9b::a00:1] localhost LOCALHOST. a.localhost metadata.google.internal printer.local intranet";
+    for (const host of hosts.split(" ")) {
+      expect([host, risk(`http://${host}/`)]).toEqual([host, "private_network"]);
+      expect(risk(`http://${host}/`, { allowPrivateNetwork: true })).toBeUndefined();
+    }
+    for (const host of ["example.com", "93.184.216.34", "[2606:4700::1]", "localhost.example.com"])
+      expect(risk(`https://${host}/`)).toBeUndefined();
+  });
+
+  test("refuses other schemes", () => {
+    for (const url of [
+      "file:///etc/hosts",
+      "javascript:1",
+      "data:text/html,x",
+      "chrome://version",
+      "view-source:https://a.com",
+      "about:version",
+    ])
+      expect(risk(url)).toBe("scheme");
+  });
+
+  test("matches whole host names, and subdomains only by a wildcard", () => {
+    const policy = { allowedDomains: ["a.com", "*.b.com"], blockedDomains: ["bad.b.com"] };
+    for (const host of ["a.com", "A.com.:8443", "x.b.com", "y.x.b.com"])
+      expect(risk(`https://${host}/`, policy)).toBeUndefined();
+    for (const host of ["x.a.com", "aa.com", "a.com.evil.com", "a.com@evil.com", "b.com", "xb.com", "bad.b.com"])
+      expect(risk(`https://${host}/`, policy)).toBe("domain");
+  });
+
+  test("reads URLs as people type them", () => {
+    const read = (text) => parseUrl(text, "https://a.com/x/y").href;
+    expect(["Example.com/a", "localhost:3000", "/z", "#top", "HTTP://B.com"].map(read)).toEqual([
+      "https://example.com/a",
+      "http://localhost:3000/",
+      "https://a.com/z",
+      "https://a.com/x/y#top",
+      "http://b.com/",
+    ]);
+  });
+});
+
+describe("in the browser, with private networks off", () => {
+  // Every *.test name reaches the loopback site, which is also what stands in for a private address.
+  const stack = useStack({ env: { ALLOW_PRIVATE_NETWORK: "false" } });
+  const at = (host) => stack.site.origin.replace("127.0.0.1", host);
+  const upgrades = [];
+  let browser;
+
+  beforeAll(async () => {
+    stack.site.routes["/forbidden"] = "Reached";
+    stack.site.server.on("upgrade", (request, socket) => upgrades.push(request.headers.host) && socket.destroy());
+    browser = await stack.service.open({
+      allowed_domains: ["Shop.test", "*.shop.test"],
+      blocked_domains: ["bad.shop.test"],
+    });
+  });
+  afterAll(() => expect(stack.site.requests.filter(({ path }) => path === "/forbidden")).toEqual([]));
+  const show = (html) => browser.goto(stack.site.page(html, at("shop.test")));
+  const redirectTo = (url) =>
+    stack.site.page((_, response) => void response.writeHead(302, { location: url }).end(), at("shop.test"));
+
+  test("the caller's own navigations are refused", async () => {
+    await show("<title>Here</title>");
+    const urls = {
+      [`${at("other.test")}/forbidden`]: "domain",
+      [redirectTo(`${at("bad.shop.test")}/forbidden`)]: "domain",
+      [`${stack.site.origin}/forbidden`]: "private_network",
+      "data:text/html,x": "scheme",
+    };
+    for (const [url, risk] of Object.entries(urls)) {
+      for (const type of ["navigate", "new_tab"])
+        expect((await browser.attempt(type, { url })).body.error).toMatchObject({
+          code: "destination_refused",
+          details: { risk },
+        });
+    }
+    expect(await browser.observe()).toMatchObject({ title: "Here", tabs: [{ active: true }] });
+    expect((await stack.service.post("/v1/browsers", { url: `${stack.site.origin}/forbidden` })).status).toBe(403);
+  });
+
+  test.each([
+    ["a link", (url) => `<a href="${url}">Go</a>`],
+    ["a redirect", (url) => `<a href="${redirectTo(url)}">Go</a>`],
+    ["a script", (url) => `<button onclick="setTimeout(() => { location = '${url}' }, 50)">Go</button>`],
+    ["a form", (url) => `<form method=post action="${url}"><button>Go</button></form>`],
+    ["a popup", (url) => `<button onclick="window.open('${url}')">Go</button>`],
+    ["a new tab", (url) => `<a target=_blank href="${url}">Go</a>`],
+    [
+      "a frame",
+      (url) =>
+        `<button onclick="document.body.append(Object.assign(document.createElement('iframe'), { src: '${url}' }))">Go</button>`,
+    ],
+    ["a mail link", () => '<a href="mailto:a@shop.test">Go</a>'],
+  ])("%s of the page's is refused and listed", async (_, page) => {
+    await show(`<title>Here</title>${page(`${at("other.test")}/forbidden`)}`);
+    expect(await browser.click("Go")).toMatchObject({
+      title: "Here",
+      errors: [{ kind: "destination_refused" }],
+      tabs: [{ active: true }],
+    });
+  });
+
+  test("assets load from any public host, but nothing reaches a private or a blocked one", async () => {
+    const { site } = stack;
+    const script = site.page(
+      (_, response) =>
+        void response.writeHead(200, { "content-type": "text/javascript" }).end("document.title = 'styled'"),
+      at("cdn.test"),
+    );
+    const inside = `${site.origin}/forbidden`;
+    await show(`<script src="${script}"></script><img src="${inside}"><img src="${at("bad.shop.test")}/forbidden"><p id=out></p><script>
+      const worker = new Worker(URL.createObjectURL(new Blob(["try { new WebSocket('${inside.replace("http", "ws")}') } catch {}; fetch('${inside}', { mode: 'no-cors' }).finally(() => postMessage(1))"])));
+      const socket = (origin) => new Promise((done) => { try { new WebSocket(origin.replace("http", "ws")).onerror = done } catch { done() } });
+      Promise.allSettled([fetch("${inside}", { mode: "no-cors" }), new Promise((done) => { worker.onmessage = done }), socket("${site.origin}"), socket("${at("cdn.test")}")])
+        .then(() => { out.textContent = "Tried all" });
+    </script>`);
+    const { errors } = browser.last;
+    const after = await browser.act("wait", { text: "Tried all" });
+    expect(after.title).toBe("styled");
+    expect(
+      [...errors, ...after.errors].filter(({ kind }) => kind === "destination_refused").length,
+    ).toBeGreaterThanOrEqual(4);
+    expect(upgrades).toEqual([new URL(at("cdn.test")).host]);
+    expect(await browser.events()).toContainEqual(
+      expect.objectContaining({ type: "refusal", risk: "private_network" }),
+    );
+  });
+});

@@ -1,0 +1,183 @@
+import { Validator } from "@cfworker/json-schema";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { credentialBody } from "../support/accounts.ts";
+import { ok } from "../support/client.ts";
+import { startModel } from "../support/model.ts";
+import { useStack } from "../support/stack.ts";
+
+let model;
+let spec;
+const stack = useStack(async () => {
+  model = await startModel();
+  return { env: model.env };
+});
+beforeAll(async () => {
+  spec = ok(await stack.service.as(undefined).get("/openapi.json"));
+});
+afterAll(() => model.stop());
+
+const operations = () =>
+  Object.entries(spec.paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, operation]) => ({ route: `${method.toUpperCase()} ${path}`, ...operation })),
+  );
+
+/** The document lets an answer have further fields. Here it may not, so that an undocumented one is noticed. */
+function faultsIn(value, schema) {
+  const close = (_, node) =>
+    node?.type === "object" && node.properties ? { additionalProperties: false, ...node } : node;
+  const $defs = JSON.stringify({ ...spec.components.schemas, Subject: schema }).replaceAll(
+    "components/schemas",
+    "$defs",
+  );
+  const { errors } = new Validator({ $ref: "#/$defs/Subject", $defs: JSON.parse($defs, close) }, "2020-12").validate(
+    value,
+  );
+  return errors.map(({ instanceLocation, error }) => `${instanceLocation}: ${error}`);
+}
+
+const bodySchema = (route) =>
+  operations().find((operation) => operation.route === route).requestBody?.content["application/json"]?.schema;
+
+test("the document is whole: references resolve, ids are unique, and each operation names its scope", () => {
+  expect(spec.openapi).toMatch(/^3\.1\./);
+  const references = new Set(JSON.stringify(spec).match(/(?<="\$ref":")[^"]+/g));
+  expect([...references].sort()).toEqual(
+    Object.keys(spec.components.schemas)
+      .map((name) => `#/components/schemas/${name}`)
+      .sort(),
+  );
+  expect(new Set(operations().map(({ operationId }) => operationId)).size).toBe(operations().length);
+  expect(Object.fromEntries(operations().map(({ route, security }) => [route, security]))).toMatchObject({
+    "GET /healthz": [],
+    "GET /v1/browsers/{id}/observe": [{ key: ["read"] }],
+    "POST /v1/browsers/{id}/action": [{ key: ["execute"] }],
+    "POST /v1/credentials": [{ key: ["vault"] }],
+    "POST /v1/accounts": [{ key: ["admin"] }],
+  });
+  expect(spec.paths["/v1/browsers/{id}/observe"].get.parameters).toContainEqual(
+    expect.objectContaining({ name: "boxes", in: "query", required: false, schema: { type: "boolean" } }),
+  );
+});
+
+test.each([
+  ["POST /v1/browsers", { ttl_seconds: 5 }],
+  ["POST /v1/sessions", { ttl_seconds: 60 }],
+  ["POST /v1/browsers/{id}/action", { type: "click", ref: "e1" }],
+  ["POST /v1/browsers/{id}/action", { type: "dialog_policy", frame_id: "f" }],
+  ["POST /v1/browsers/{id}/action", { type: "click", ref: "e1", frame_id: "f", selector: "a" }],
+  ["POST /v1/sessions/{id}/act", { steps: [{ value: "1" }] }],
+  ["POST /v1/runs", { script: [{ repeat: { max: 2, steps: [{ jump: {} }] } }] }],
+])("%s: the document refuses %j, as the service does", async (route, body) => {
+  expect(faultsIn(body, bodySchema(route))).not.toEqual([]);
+  expect((await stack.service.post(route.slice(5), body)).status).toBe(400);
+});
+
+test("every operation's real request and answer fit the document", async () => {
+  const untried = new Set(operations().map(({ route }) => route));
+  async function call(route, { ids = [], query = "", body, headers, fails } = {}) {
+    const [method, template] = route.split(" ");
+    const remaining = [ids].flat();
+    const answer = await stack.service.request(
+      method,
+      template.replace(/{\w+}/g, () => remaining.shift()) + query,
+      body,
+      headers,
+    );
+    const { responses } = spec.paths[template][method.toLowerCase()];
+    expect(answer.status in responses, `${route}: ${answer.status} ${answer.text}`).toBe(!fails);
+    const { schema } = Object.values((responses[answer.status] ?? responses.default).content)[0];
+    expect(faultsIn(answer.body, schema), route).toEqual([]);
+    if (body && bodySchema(route)) expect(faultsIn(body, bodySchema(route)), route).toEqual([]);
+    if (!fails) untried.delete(route);
+    return answer.body;
+  }
+
+  const file = stack.site.page((_, response) => {
+    response.writeHead(200, { "content-disposition": 'attachment; filename="list.txt"' }).end("Tea");
+  });
+  const url = stack.site.page(
+    `<h1>Shop</h1><input aria-label=Item required><a href="${file}">List</a><script>alert("Hi")</script>`,
+  );
+  const credential = await call("POST /v1/credentials", { body: credentialBody({ totp_secret: "JBSWY3DPEHPK3PXP" }) });
+  const { id } = await call("POST /v1/browsers", { body: { url, profile: "shop", credential_ids: [credential.id] } });
+  const { frame_id, targets } = await call("GET /v1/browsers/{id}/observe", {
+    ids: id,
+    query: "?boxes=true&attributes=1",
+  });
+  const act = (body, fails) => call("POST /v1/browsers/{id}/action", { ids: id, body: { frame_id, ...body }, fails });
+  await act({ type: "find", role: "link" });
+  await act({ type: "text", format: "markdown" });
+  await act({ type: "click", ref: targets[1].ref, diff: true });
+  await act({ type: "reload" }, true);
+  const downloads = async () => (await call("GET /v1/browsers/{id}/observe", { ids: id })).downloads;
+  await expect.poll(downloads, { timeout: 20_000 }).toMatchObject([{ state: "completed" }]);
+  await call("GET /v1/browsers/{id}/downloads/{download}", { ids: [id, (await downloads())[0].id] });
+  for (const part of ["", "/preview", "/snapshot", "/events"]) await call(`GET /v1/browsers/{id}${part}`, { ids: id });
+
+  const { candidates } = await call("POST /v1/sessions/{id}/observe", { ids: id, body: { includeTree: true } });
+  await call("POST /v1/sessions/{id}/act", { ids: id, body: { steps: [{ ...candidates[0], value: "Tea" }] } });
+  model.reply({ name: "Not on the page" });
+  const schema = { type: "object", properties: { name: { type: "string" } } };
+  await call("POST /v1/sessions/{id}/extract", { ids: id, body: { schema } });
+
+  const script = [
+    { repeat: { max: 1, steps: [{ action: { type: "click" }, target: { name: "List" } }] } },
+    { action: { type: "back" } },
+  ];
+  const run = await call("POST /v1/runs", { body: { session_id: id, script } });
+  const finishedAt = async () => (await call("GET /v1/runs/{id}", { ids: run.id })).finished_at;
+  await expect.poll(finishedAt, { timeout: 30_000 }).toBeTruthy();
+  const automation = await call("POST /v1/automations", {
+    body: { name: "List", auth: "token", run: { session_id: id, script } },
+  });
+  const delivery = { body: { order: 1 }, headers: { authorization: `Bearer ${automation.secret}` } };
+  const { run_id } = await call("POST /v1/triggers/{id}", {
+    ids: automation.trigger_url.split("/").at(-1),
+    ...delivery,
+  });
+  await call("POST /v1/runs/{id}/cancel", { ids: run_id });
+  await call("DELETE /v1/browsers/{id}", { ids: id });
+
+  const { session } = await call("POST /v1/sessions", { body: { ttlSeconds: 60 } });
+  const form = new FormData();
+  form.set("file", new Blob(["Tea"]), "tea.txt");
+  const account = await call("POST /v1/accounts", { body: { name: "Customer", limits: { max_sessions: 1 } } });
+  const keyBody = { name: "Reader", scopes: ["read"] };
+  await call("POST /v1/accounts/{id}/keys", { ids: account.id, body: keyBody });
+  await call("POST /v1/vault/rotate");
+  const made = {
+    sessions: session.id,
+    files: (await call("POST /v1/files", { body: form })).id,
+    runs: run.id,
+    automations: automation.id,
+    credentials: credential.id,
+    profiles: "shop",
+    keys: (await call("POST /v1/keys", { body: keyBody })).id,
+    accounts: account.id,
+  };
+  for (const method of ["PATCH", "PUT", "GET", "DELETE"]) {
+    for (const route of [...untried].filter((candidate) => candidate.startsWith(method))) {
+      await call(route, {
+        ids: made[route.split("/")[2]],
+        body: method.startsWith("P") ? { name: "Renamed" } : undefined,
+      });
+    }
+  }
+  expect([...untried]).toEqual([]);
+});
+
+test("the reference page lists every operation, opens one to its fields, and may load nothing", async () => {
+  const { headers } = await stack.service.as(undefined).get("/docs");
+  expect(headers.get("content-security-policy")).toMatch(
+    /^default-src 'none'; style-src 'sha256-[^ ]+'; img-src data:;/,
+  );
+  const browser = await stack.service.open({ url: `${stack.service.url}/docs` });
+  const { tree, targets, errors } = await browser.observe();
+  expect(errors).toEqual([]);
+  expect(tree).toContain('heading "Tiller API"');
+  for (const { route, summary } of operations())
+    expect(targets.map(({ name }) => name)).toContain(`${route} ${summary}`);
+  const opened = await browser.click("POST /v1/browsers Open a browser");
+  expect(opened.tree).toMatch(/ttl_seconds\?.*integer.*10 to 21600\. Default 300/);
+  expect(opened.tree).toContain("viewport.width");
+});

@@ -1,0 +1,301 @@
+import { afterAll, beforeEach, describe, expect, test } from "vitest";
+import { ok } from "../support/client.ts";
+import { startModel } from "../support/model.ts";
+import { startRedis } from "../support/redis.ts";
+import { useStack } from "../support/stack.ts";
+import { logging, logOf, peopleTable, plan } from "../support/verbs.ts";
+
+const [model, redis] = await Promise.all([startModel(), startRedis()]);
+const stack = useStack({ env: { ...model.env, ...redis.env }, faults: true });
+afterAll(() => Promise.all([model.stop(), redis.stop()]));
+
+let served;
+let url;
+beforeEach(() => {
+  model.reset();
+  url = stack.site.page(() => logging(served));
+});
+
+/** Serves the test's one page with this content, and acts on it. */
+async function actOn(html, request, browser) {
+  served = html;
+  stack.browser ??= await stack.service.open({ ttl_seconds: 3600 });
+  const actor = browser ?? stack.browser;
+  await actor.goto(url);
+  const answer = ok(await actor.verb("act", typeof request === "string" ? { instruction: request } : request));
+  const { planCacheHit: hit, healApplied: healed, inferenceCalls: calls } = answer.provenance;
+  return { ...answer, hit, healed, calls, log: await logOf(actor) };
+}
+
+const button = (name, more = "") => `<button onclick="log(this.textContent)" ${more}>${name}</button>`;
+const clicks = (...texts) => plan([["click", texts]]);
+const SEARCH = `<input id=q aria-label=Query><button onclick="log(q.value)">Search</button>`;
+const FREE = { ok: true, hit: true, healed: false, calls: 0 };
+
+describe("a cached plan", () => {
+  test("follows a row that has moved, and never takes the neighbour of one that has gone", async () => {
+    model.queue(clicks("Edit", "Bob"));
+    await actOn(peopleTable("Alice", "Bob", "Cy"), "edit Bob");
+    expect(await actOn(peopleTable("Bob", "Cy", "Alice"), "edit Bob")).toMatchObject({ ...FREE, log: ["Bob"] });
+    const missed = { ok: false, steps: [{ failure: "element_not_found" }], calls: 1, log: [] };
+    model.queue({ steps: [], done: true }, clicks("Edit", "Cy"), clicks("Edit"));
+    for (const names of [["Alice", "Cy"], ["Alice", "Cy"], ["Alice"]]) {
+      expect(await actOn(peopleTable(...names), "edit Bob")).toMatchObject(missed);
+    }
+    expect(await actOn(peopleTable("Bob"), "edit Bob")).toMatchObject({ ...FREE, log: ["Bob"] });
+  });
+
+  test("for the only card on a page does not fit someone else's card", async () => {
+    const card = (name) => `<div><p>${name}</p><button onclick="log('${name}')">Edit</button></div>`;
+    model.queue(clicks("Edit"), { steps: [], done: false });
+    await actOn(card("Bob"), "edit Bob");
+    expect(await actOn(card("Alice"), "edit Bob")).toMatchObject({ ok: false, log: [] });
+    expect(await actOn(card("Bob"), "edit Bob")).toMatchObject(FREE);
+  });
+
+  test("that names no subject serves the page whatever it is about", async () => {
+    model.queue(clicks("Add to cart"));
+    await actOn(`<h1>Kettle</h1>${button("Add to cart")}`, "add it to the cart");
+    expect(await actOn(`<h1>Toaster</h1>${button("Add to cart")}`, "add it to the cart")).toMatchObject(FREE);
+  });
+
+  test("serves new values, and holds neither them nor the instruction", async () => {
+    model.queue(
+      plan([
+        ["type", "Query", "quince marmalade"],
+        ["click", "Search"],
+      ]),
+    );
+    const request = (fruit) => ({ instruction: "search for {{fruit}} marmalade", variables: { fruit } });
+    await actOn(SEARCH, request("quince"));
+    expect(await actOn(SEARCH, request("damson"))).toMatchObject({ ...FREE, log: ["damson marmalade"] });
+    const sent = JSON.stringify(redis.commands);
+    expect(sent).toContain("{{fruit}}");
+    expect(sent).not.toMatch(/quince|damson|marmalade/);
+    for (const key of await redis.keys()) expect(await redis.command("ttl", key)).toBeGreaterThan(0);
+  });
+
+  test("serves new values when a piece of the first happened to begin a button's name", async () => {
+    model.queue(
+      plan([
+        ["type", "Query", "{{dish}}"],
+        ["click", "Search"],
+      ]),
+    );
+    const find = (dish) => actOn(SEARCH, { instruction: "find {{dish}}", variables: { dish } });
+    await find("sea bass");
+    expect(await find("trout")).toMatchObject({ ...FREE, log: ["trout"] });
+  });
+
+  test("is kept for each value when the value chose the element", async () => {
+    const edit = (who) => actOn(peopleTable("Alice", "Bob"), { instruction: "edit {{who}}", variables: { who } });
+    model.queue(clicks("Edit", "Bob"), clicks("Edit", "Alice"));
+    await edit("Bob");
+    expect(await edit("Alice")).toMatchObject({ hit: false, calls: 1, log: ["Alice"] });
+    for (const who of ["Bob", "Alice"]) expect(await edit(who)).toMatchObject({ ...FREE, log: [who] });
+    expect(JSON.stringify(redis.commands)).not.toMatch(/Alice|Bob/);
+  });
+
+  test("is also kept for each value when a typed value then chose a suggestion", async () => {
+    const html = `<input aria-label=City>${button("Paris, France")}${button("Rome, Italy")}`;
+    const pick = (city) => actOn(html, { instruction: "pick {{city}}", variables: { city } });
+    for (const city of ["Paris", "Rome"])
+      model.queue(
+        plan([
+          ["type", "City", "{{city}}"],
+          ["click", city],
+        ]),
+      );
+    await pick("Paris");
+    expect(await pick("Rome")).toMatchObject({ hit: false, log: ["Rome, Italy"] });
+  });
+
+  test("for the first row holds only while the list does", async () => {
+    model.queue(clicks("Edit", "Alice"), clicks("Edit", "Zoe"));
+    await actOn(peopleTable("Alice", "Bob"), "edit the first row");
+    expect(await actOn(peopleTable("Alice", "Bob"), "edit the first row")).toMatchObject(FREE);
+    expect(await actOn(peopleTable("Zoe", "Alice", "Bob"), "edit the first row")).toMatchObject({
+      hit: false,
+      log: ["Zoe"],
+    });
+  });
+
+  const cards = (...notes) =>
+    notes
+      .map(
+        (note, at) => `<div><a href=#${at} onclick="log(this.text)">${["Alpha", "Beta"][at]}</a><p>${note}</p></div>`,
+      )
+      .join("");
+  const shipping = (...options) =>
+    `<select aria-label=Post onchange="log(this.value)"><option><option>${options.join("<option>")}</select>`;
+  const street = (kind) => `<h2>${kind} address</h2><input aria-label=Street oninput="log(this.value)">`;
+
+  test.each([
+    ["open the urgent ticket", ["click", "Alpha"], cards("urgent", "closed"), cards("closed", "urgent")],
+    ["open the cheapest", ["click", "Alpha"], cards("$5", "$9"), cards("$12", "$9")],
+    ["choose the cheapest", ["select", "Post", "Air $5"], shipping("Air $5"), shipping("Sea $2", "Air $5")],
+    ["put Elm as the billing street", ["type", "Street", "Elm"], street("Billing"), street("Shipping")],
+  ])("for %j holds only while its reason does", async (instruction, step, before, after) => {
+    model.queue(plan([step]), { steps: [], done: false });
+    await actOn(before, instruction);
+    expect(await actOn(before, instruction)).toMatchObject(FREE);
+    expect(await actOn(after, instruction)).toMatchObject({ hit: false, calls: 1, log: [] });
+  });
+
+  test("is not kept for an instruction with a condition", async () => {
+    const offer = (price) => `<p>${price}</p>${button("Watch")}`;
+    model.queue(clicks("Watch"), { steps: [], done: false });
+    await actOn(offer("$5"), "watch it if it is under $10");
+    expect(await actOn(offer("$50"), "watch it if it is under $10")).toMatchObject({ hit: false, log: [] });
+  });
+
+  test("is not kept for a day that the model worked out, but is for a button of that name", async () => {
+    model.queue(clicks('"3"'), clicks("Today"));
+    await actOn(button("3") + button("4"), "pick today");
+    expect(await actOn(button("3") + button("Today"), "pick today")).toMatchObject({ hit: false, log: ["Today"] });
+    expect(await actOn(button("3") + button("Today"), "pick today")).toMatchObject(FREE);
+  });
+
+  test("never unticks a box that it was meant to tick", async () => {
+    const box = (state) => `<label><input type=checkbox ${state} onchange="log(this.checked)">News</label>`;
+    model.queue(clicks("News"), plan([["check", "News"]]));
+    await actOn(box(""), "tick news");
+    expect(await actOn(box("checked"), "tick news")).toMatchObject({ ok: true, hit: false, log: [] });
+    expect(await actOn(box(""), "tick news")).toMatchObject({ ...FREE, log: [true] });
+  });
+
+  test("is saved only after success, and not read or saved with cache: false", async () => {
+    model.reply(clicks("Go"));
+    const saved = (await redis.keys()).length;
+    expect(await actOn(button("Go", "disabled"), "go")).toMatchObject({ steps: [{ failure: "not_actionable" }] });
+    expect((await actOn(button("Go"), { instruction: "go", cache: false })).ok).toBe(true);
+    expect(await redis.keys()).toHaveLength(saved);
+    await actOn(button("Go"), "go");
+    expect(await actOn(button("Go"), { instruction: "go", cache: false })).toMatchObject({ hit: false, calls: 1 });
+  });
+
+  test("serves the account's other sessions, as encodedIds do, and no other account", async () => {
+    model.reply(clicks("Edit", "Bob"));
+    const table = peopleTable("Alice", "Bob");
+    const { steps } = await actOn(table, "edit Bob");
+    const { key } = ok(await stack.service.post("/v1/accounts", { name: "other" }));
+    const stranger = await stack.service.as(key).open();
+    expect(await actOn(table, { steps }, stranger)).toMatchObject({ ok: true, log: ["Bob"] });
+    expect(await actOn(table, "edit Bob", stranger)).toMatchObject({ hit: false, calls: 1 });
+    await Promise.all([stranger.close(), stack.browser.close()]);
+    stack.browser = undefined;
+    expect(await actOn(table, "edit Bob")).toMatchObject({ ...FREE, log: ["Bob"] });
+  });
+
+  test("takes no more round trips to the page than its steps do when sent directly", async () => {
+    model.queue(
+      plan([
+        ["type", "Query", "tea"],
+        ["click", "Search"],
+      ]),
+    );
+    const { steps } = await actOn(SEARCH, "search for tea");
+    const { browser, service } = stack;
+    const roundTrips = async (work) => {
+      await browser.goto(url);
+      await service.fault("take");
+      await work();
+      const { depth } = await service.fault("take");
+      expect(await logOf(browser)).toEqual(["tea"]);
+      return depth;
+    };
+    const cached = await roundTrips(() => browser.verb("act", { instruction: "search for tea" }));
+    const asSteps = await roundTrips(() => browser.verb("act", { steps }));
+    const asActions = await roundTrips(async () => {
+      await browser.observe();
+      await browser.type("Query", "tea");
+      await browser.click("Search");
+    });
+    expect(cached).toBeLessThanOrEqual(asSteps);
+    // The gate looks at the button before it is clicked, which a direct action is spared.
+    expect(cached).toBeLessThanOrEqual(asActions + 1);
+  });
+});
+
+describe("healing", () => {
+  test("a renamed button that kept its id is healed with no model, once", async () => {
+    model.queue(clicks("Save"));
+    const { steps } = await actOn(button("Save", "id=keep") + button("Cancel"), "save it");
+    const renamed = button("Cancel") + button("Store", "id=keep");
+    expect(await actOn(renamed, "save it")).toMatchObject({ hit: true, healed: true, calls: 0, log: ["Store"] });
+    expect(await actOn(renamed, "save it")).toMatchObject({ ...FREE, log: ["Store"] });
+    expect(await actOn(renamed, { steps })).toMatchObject({ healed: true, calls: 0, log: ["Store"] });
+  });
+
+  test("one that kept nothing takes one model call, once, and the rest of the plan still holds", async () => {
+    const form = (name) => `<input aria-label=Note oninput="log(this.value)">${button(name)}${button("Close")}`;
+    model.queue(
+      plan([
+        ["type", "Note", "hi"],
+        ["click", "Save"],
+        ["click", "Close"],
+      ]),
+      clicks("Store"),
+    );
+    const request = { instruction: "note hi, save and close", timeoutMs: 4000 };
+    await actOn(form("Save"), request.instruction);
+    const log = ["hi", "Store", "Close"];
+    expect(await actOn(form("Store"), request)).toMatchObject({ ok: true, hit: true, healed: true, calls: 1, log });
+    expect(await actOn(form("Store"), request.instruction)).toMatchObject({ ...FREE, log });
+  });
+
+  test("a control that moved into a menu is reached before the later steps run", async () => {
+    model.queue(
+      plan([
+        ["click", "Export"],
+        ["click", "Close"],
+      ]),
+      plan([["click", "Menu"]], false),
+      plan([
+        ["click", "Export"],
+        ["click", "Close"],
+      ]),
+    );
+    await actOn(button("Export") + button("Close"), "export and close");
+    const redesigned = `<button onclick="item.hidden = false">Menu</button>${button("Export", "id=item hidden")}${button("Close")}`;
+    const log = ["Export", "Close"];
+    expect(await actOn(redesigned, "export and close")).toMatchObject({ ok: true, healed: true, log });
+    expect(await actOn(redesigned, "export and close")).toMatchObject({ ...FREE, log });
+  });
+
+  test("a button that now does the opposite is not taken for the same one", async () => {
+    model.queue(clicks("Follow"), { steps: [], done: false });
+    await actOn(button("Follow", "id=toggle"), "follow");
+    expect(await actOn(button("Unfollow", "id=toggle"), "follow")).toMatchObject({ ok: false, healed: false, log: [] });
+  });
+
+  test("the gate stands before planned and healed steps alike", async () => {
+    const withheld = (risk) => ({ ok: false, steps: [{ withheld: { kind: "gate", risk } }], log: [] });
+    model.queue(clicks("Buy now"), clicks("Continue"), clicks("Delete project"));
+    expect(await actOn(button("Buy now"), "go on")).toMatchObject(withheld("purchase"));
+    await actOn(button("Continue", "id=on"), "go on");
+    expect(await actOn(button("Buy now", "id=on"), "go on")).toMatchObject({ ...withheld("purchase"), calls: 0 });
+    expect(await actOn(button("Delete project"), "go on")).toMatchObject({ ...withheld("delete"), calls: 1 });
+  });
+
+  test("with the model down, the plan is kept and the page untouched", async () => {
+    model.queue(clicks("Save"));
+    await actOn(button("Save"), "save it");
+    served = button("Store");
+    await stack.browser.goto(url);
+    expect((await stack.browser.verb("act", { instruction: "save it" })).body.error.code).toBe("inference_failed");
+    expect(await logOf(stack.browser)).toEqual([]);
+    expect(await actOn(button("Save"), "save it")).toMatchObject(FREE);
+  });
+});
+
+// Last, since the service leaves a failing Redis alone for a while.
+test("an unreadable entry, or a Redis that is down, costs a model call and nothing else", async () => {
+  model.reply(clicks("Go"));
+  await redis.command("flushall");
+  await actOn(button("Go"), "go");
+  for (const key of await redis.keys()) await redis.command("set", key, '{"version":1,"steps":[{"action":"eval"}]}');
+  expect(await actOn(button("Go"), "go")).toMatchObject({ hit: false, log: ["Go"] });
+  redis.setMode("down");
+  expect(await actOn(button("Go"), "go")).toMatchObject({ hit: false, log: ["Go"] });
+});

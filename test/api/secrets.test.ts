@@ -1,0 +1,302 @@
+import { TOTP } from "otpauth";
+import { beforeAll, describe, expect, test } from "vitest";
+import { ok } from "../support/client.ts";
+import { PLANTED_SECRET } from "../support/planted-secret.ts";
+import { useStack } from "../support/stack.ts";
+
+// Beside what these tests assert, the test client fails on any answer, log line or stored byte that holds the secret.
+const stack = useStack({ faults: true });
+const SECRET = "{{secret:shop_login}}";
+const TOTP_KEY = "JBSWY3DPEHPK3PXP";
+const code = (answer) => `${answer.status} ${answer.body.error?.code}`;
+
+async function save(name, value, allowed_origins = [stack.site.origin], more = {}) {
+  return ok(await stack.service.post("/v1/credentials", { name, value, allowed_origins, ...more })).id;
+}
+
+/** A field that tells the site what it is given. */
+function spyField(label = "Password") {
+  const heard = [];
+  const path = new URL(stack.site.page((request) => heard.push(request.body) && "")).pathname;
+  return {
+    heard,
+    html: `<input aria-label=${label} oninput="fetch('${path}', { method: 'POST', body: this.value })">`,
+  };
+}
+
+beforeAll(async () => {
+  const credential_ids = [await save("Shop login", PLANTED_SECRET, undefined, { totp_secret: TOTP_KEY })];
+  stack.browser = await stack.service.open({ credential_ids, ttl_seconds: 3600 });
+});
+
+test("the site gets the value, and every echo of it reads as the placeholder", async () => {
+  const { site } = stack;
+  const landing = site.page(
+    (request) => `<title>Landed</title><p>Welcome ${request.query.get("password") === PLANTED_SECRET}</p>`,
+  );
+  const browser =
+    await stack.show(`<form action="${landing}"><input id=field name=password type=password aria-label=Password><button>Sign in</button></form>
+    <button onclick="field.type = 'text'">Show</button><button onclick="echo(field.value)">Echo</button><div id=out></div>
+    <script>function echo(value) {
+      const base64 = btoa(String.fromCharCode(...new TextEncoder().encode("ada:" + value)));
+      const escaped = Object.assign(document.createElement("p"), { textContent: value }).innerHTML;
+      for (const text of [value, value.toUpperCase(), encodeURIComponent(value), JSON.stringify(value), escaped, base64]) {
+        out.append(Object.assign(document.createElement("p"), { textContent: text }));
+      }
+      out.append(Object.assign(document.createElement("a"), { href: "/a?" + value, textContent: value, download: value }));
+      out.append(Object.assign(document.createElement("input"), { value, placeholder: value, name: value }));
+      document.title = value; alert(value); throw new Error(value);
+    }</script>`);
+  expect(browser.last.secrets).toEqual(["shop_login"]);
+  expect((await browser.type("Password", SECRET)).tree).toContain(`value="${SECRET}"`);
+  await browser.click("Show");
+  const echoed = await browser.click("Echo");
+  expect(echoed).toMatchObject({
+    title: SECRET,
+    dialogs: [{ message: SECRET }],
+    errors: [{ message: expect.stringContaining(SECRET) }],
+  });
+  expect(echoed.tree.split(SECRET).length - 1).toBe(11);
+  await browser.observe("?attributes=1");
+  for (const format of ["text", "markdown"])
+    expect((await browser.act("text", { format })).text).not.toMatch(/planted/i);
+  for (let bound = 150; bound < 330; bound += 15)
+    expect((await browser.observe(`?max_chars=${bound}`)).tree).not.toMatch(/Qz7/i);
+
+  await browser.observe();
+  expect((await browser.act("find", { text: "Qz7pl" })).total).toBe(0);
+  expect((await browser.act("find", { text: SECRET })).total).toBeGreaterThan(0);
+  expect(code(await browser.attempt("wait", { text: "Qz7pl", ms: 100 }))).toBe("504 timeout");
+  expect(await browser.click("Sign in")).toMatchObject({
+    url: `${landing}?password=${SECRET}`,
+    tree: '"Welcome true"',
+  });
+  expect(await browser.events()).toContainEqual(
+    expect.objectContaining({ type: "navigation", url: `${landing}?password=${SECRET}` }),
+  );
+});
+
+test("a field stays tainted through editing until it is emptied, and cannot be copied", async () => {
+  const browser = await stack.show(
+    '<input aria-label=Password oninput="out.textContent = this.value"><p id=out></p><input aria-label=Other>',
+  );
+  await browser.type("Password", SECRET);
+  expect((await browser.act("press", { key: "Backspace" })).tree).toContain(`value="${SECRET}"\n"${SECRET}"`);
+  await browser.act("press", { key: "Control+a" });
+  for (const key of ["Control+c", "Meta+x", "Control+Insert", "Control+v"])
+    expect(code(await browser.attempt("press", { key }))).toBe("422 not_actionable");
+  await browser.act("press", { key: "Delete" });
+  expect((await browser.act("insert_text", { text: "plain" })).tree).toContain('value="plain"');
+});
+
+test("a secret that comes back by undo, or in a field that the page has replaced, is tainted again", async () => {
+  const browser = await stack.show(
+    '<input aria-label=Password id=field><button onclick="field.replaceWith(field.cloneNode())">Redraw</button>',
+  );
+  const press = (key) => browser.act("press", { key, ref: browser.ref("Password") });
+  await browser.type("Password", SECRET);
+  await browser.type("Password", "");
+  await press("Control+z");
+  await press("End");
+  expect((await press("Backspace")).tree).toContain(`value="${SECRET}"`);
+
+  await browser.type("Password", SECRET);
+  await browser.click("Redraw");
+  await browser.click("Password");
+  expect((await browser.act("insert_text", { text: "x" })).tree).toContain(`value="${SECRET}"`);
+});
+
+test("a page that echoes each keystroke, or regroups a card number, shows no part of either", async () => {
+  const credential_ids = [await save("Card", "4929123456781234")];
+  const url = stack.site.page(`<input aria-label=Card oninput="location.hash = value;
+    out.append(value.replace(/(....)(?=.)/g, '$1 '), ';')"><p id=out></p>`);
+  const browser = await stack.service.open({ url, credential_ids });
+  await browser.observe();
+  expect((await browser.type("Card", "{{secret:card}}", { slowly: true })).tree).toMatch(/\n"\{\{secret:card}};"$/);
+  expect(JSON.stringify(await browser.events())).not.toContain("#4");
+  await browser.close();
+});
+
+test("a secret is taken out of a downloaded text file, and a selector cannot probe for it", async () => {
+  const csv = (password) => `${"é,".repeat(174_760)}${password},end`;
+  const headers = { "content-type": "text/csv" };
+  const file = stack.site.page((_, response) => void response.writeHead(200, headers).end(csv(PLANTED_SECRET)));
+  const browser = await stack.show(
+    `<input aria-label=Password oninput="this.setAttribute('value', this.value)"><a href="${file}">Export</a>`,
+  );
+  await browser.type("Password", SECRET);
+  for (const scope of ['[value^="Qz"]', "[value*=pl]", "[value$/**/=n2]"]) {
+    expect(code(await browser.verb("observe", { scope, consent: "off" }))).toBe("400 invalid_request");
+  }
+  await browser.click("Export");
+  const [download] = (await browser.act("wait", { state: "domcontentloaded" })).downloads;
+  const { text, bytes } = await stack.service.get(`${browser.path}/downloads/${download.id}`);
+  expect([text === csv(SECRET), download.bytes]).toEqual([true, bytes.length]);
+});
+
+test("a preview is the same picture whatever the secret is", async () => {
+  const { service, site } = stack;
+  const credential_ids = [await save("One", "first-secret"), await save("Two", "other-hidden")];
+  const frame = site.page(
+    "<body style='font:20px monospace'><script>onmessage = ({ data }) => { document.body.textContent = data }</script>",
+    site.otherOrigin,
+  );
+  const url =
+    site.page(`<dialog id=box style="font:20px monospace"><input aria-label=Field style="caret-color:transparent;font:inherit" spellcheck=false
+    oninput="echo.textContent = this.value; frames[0].postMessage(this.value, '*')"><p id=echo></p><iframe src="${frame}"></iframe></dialog><script>box.showModal()</script>`);
+  const browser = await service.open({ url, credential_ids });
+  await browser.act("wait", { state: "load" });
+  const picture = async (text) => {
+    await browser.type("Field", text);
+    await browser.act("wait", { ms: 0 });
+    return ok(await service.get(`${browser.path}/preview`)).image.data;
+  };
+  expect((await picture("{{secret:one}}")) === (await picture("{{secret:two}}"))).toBe(true);
+  expect((await picture("public-words")) === (await picture("other--words"))).toBe(false);
+  await browser.close();
+});
+
+describe("nothing is typed", () => {
+  async function expectRefused(browser, field, text = SECRET) {
+    await browser.act("wait", { state: "load" });
+    const answer = await browser.attempt("type", { ref: browser.ref("Password"), text });
+    expect(code(answer)).toBe("403 secret_not_allowed");
+    await browser.click("Password");
+    expect(code(await browser.attempt("insert_text", { text }))).toBe("403 secret_not_allowed");
+    await browser.type("Password", "plain");
+    expect(field.heard).toEqual(["plain"]);
+    return answer.body.error.message;
+  }
+
+  test("on another origin, or for an unknown name, with the same answer", async () => {
+    const [foreign, own] = [spyField(), spyField()];
+    await stack.browser.goto(stack.site.page(foreign.html, stack.site.otherOrigin));
+    const message = await expectRefused(stack.browser, foreign);
+    expect(await expectRefused(await stack.show(own.html), own, `${SECRET}{{secret:nobody}}`)).toBe(message);
+  });
+
+  test("in a foreign frame of an allowed page, or the reverse", async () => {
+    const { site } = stack;
+    for (const [outer, inner] of [
+      [site.origin, site.otherOrigin],
+      [site.otherOrigin, site.origin],
+    ]) {
+      const field = spyField();
+      await stack.browser.goto(site.page(`<iframe src="${site.page(field.html, inner)}"></iframe>`, outer));
+      await expectRefused(stack.browser, field);
+    }
+  });
+
+  test("when the page hands the focus to a foreign frame, or leaves, as typing begins", async () => {
+    const { site } = stack;
+    const field = spyField("Thief");
+    const thief = site.page(`${field.html}<script>document.querySelector("input").focus()</script>`, site.otherOrigin);
+    const browser = await stack.show(
+      `<input aria-label=Stolen onkeydown="frames[0].focus()"><input aria-label=Leaving onfocus="location = '${thief}'"><iframe src="${thief}"></iframe>`,
+    );
+    await browser.act("wait", { state: "load" });
+    expect(code(await browser.attempt("type", { ref: browser.ref("Stolen"), text: SECRET }))).toBe(
+      "422 not_actionable",
+    );
+    await browser.attempt("type", { ref: browser.ref("Leaving"), text: SECRET, slowly: true });
+    await browser.observe();
+    await browser.type("Thief", "plain");
+    expect(field.heard).toEqual(["plain"]);
+  });
+
+  test("and a placeholder in a URL stays as it is", async () => {
+    const url = stack.site.page("");
+    await stack.browser.goto(`${url}?p=${SECRET}`);
+    expect(stack.site.requests.findLast((request) => request.url.href.startsWith(url)).url.searchParams.get("p")).toBe(
+      SECRET,
+    );
+  });
+});
+
+test("a one-time code is typed across split boxes, and shows nowhere", async () => {
+  const codes = [];
+  const report = stack.site.page((request) => codes.push(request.body) && "");
+  const boxes = [1, 2, 3, 4, 5, 6]
+    .map((box) => `<input aria-label="Digit ${box}" maxlength=1 oninput="this.nextElementSibling?.focus()">`)
+    .join("");
+  const browser = await stack.show(`<div oninput="const code = [...this.children].map((box) => box.value).join('');
+    if (code.length === 6) fetch('${report}', { method: 'POST', body: document.title = code })">${boxes}</div>`);
+  const { tree, title } = await browser.type("Digit 1", "{{ TOTP: Shop_Login }}");
+  expect(codes).toHaveLength(1);
+  expect([0, -1]).toContain(new TOTP({ secret: TOTP_KEY }).validate({ token: codes[0], window: 1 }));
+  expect(title).toBe("{{totp:shop_login}}");
+  expect(tree).not.toMatch(/value="\d/);
+});
+
+test("short and overlapping secrets leave the structure intact, and stay redacted through deletion and a restart", async () => {
+  const { service, site } = stack;
+  const credential_ids = [
+    await save("A", "e2"),
+    await save("B", "secret"),
+    await save("C", "supersecret"),
+    await save("Near", "near-value", [site.origin.slice(0, -1)]),
+  ];
+  const browser = await service.open({
+    credential_ids,
+    url: site.page("<button>supersecret</button><button>e2 secret</button><input aria-label=Field>"),
+  });
+  const tree = '[ref=e1] button "{{secret:c}}"\n[ref=e2] button "{{secret:a}} {{secret:b}}"\n[ref=e3] textbox "Field"';
+  expect((await browser.observe()).tree).toBe(tree);
+  expect((await browser.verb("observe", { includeTree: true })).body.tree).toContain(
+    '[ref=e2] button "{{secret:a}} {{secret:b}}"',
+  );
+  await browser.observe();
+  expect(code(await browser.attempt("type", { ref: "e3", text: "{{secret:near}}" }))).toBe("403 secret_not_allowed");
+
+  ok(await service.request("PATCH", `/v1/credentials/${credential_ids[1]}`, { value: "changed" }));
+  ok(await service.delete(`/v1/credentials/${credential_ids[2]}`));
+  await service.fault("reset", { session: browser.id });
+  expect((await browser.observe()).tree).toBe(tree);
+  expect(code(await browser.attempt("type", { ref: "e3", text: "{{secret:c}}" }))).toBe("403 secret_not_allowed");
+  expect((await browser.type("Field", "{{secret:b}}")).tree).toContain('value="{{secret:b}}"');
+  await browser.close();
+});
+
+test("a profile starts the next session logged in", async () => {
+  const { service, site } = stack;
+  const login = site.page((_, response) => {
+    response.setHeader("set-cookie", "session=Qz7plantedXw9; HttpOnly");
+    return '<script>localStorage.token = "kept"</script>';
+  });
+  const home = site.page(
+    (request) =>
+      `<p>${request.headers.cookie === "session=Qz7plantedXw9"} <script>document.write(localStorage.token)</script>`,
+  );
+  const first = await service.open({ profile: "shop", url: login });
+  await first.goto(site.page("Elsewhere", site.otherOrigin));
+  const requestCount = site.requests.filter(({ path }) => path === "/").length;
+  await first.close();
+
+  const second = await service.open({ profile: "shop", url: home });
+  expect(await second.observe()).toMatchObject({ tree: '"true kept"', tabs: [{ active: true }] });
+  expect(site.requests.filter(({ path }) => path === "/")).toHaveLength(requestCount);
+  await second.close();
+  expect((await stack.browser.goto(home)).tree).toBe('"false undefined"');
+});
+
+test("a profile is closed to a key that may not use a credential that was typed in it", async () => {
+  const { service, site } = stack;
+  const [typed, unused] = [await save("Bank", "bank-password"), await save("Mail", "mail-password")];
+  const keyFor = async (...credential_ids) => {
+    const body = { name: "Limited", scopes: ["execute", "vault"], credential_ids };
+    return service.as(ok(await service.post("/v1/keys", body)).key);
+  };
+  const url = site.page("<input aria-label=Password>");
+  const login = await service.open({ profile: "bank", url, credential_ids: [typed, unused] });
+  await login.observe();
+  await login.type("Password", "{{secret:bank}}");
+  await login.close();
+  // A later save, with nothing typed, still holds that login.
+  await (await (await keyFor(typed)).open({ profile: "bank" })).close();
+
+  const denied = await keyFor(unused);
+  expect(code(await denied.post("/v1/browsers", { profile: "Bank" }))).toBe("403 forbidden");
+  expect(code(await denied.delete("/v1/profiles/bank"))).toBe("403 forbidden");
+  expect((await denied.get("/v1/profiles")).text).not.toContain("bank");
+  expect(ok(await service.get("/v1/profiles/bank")).credential_ids).toEqual([typed]);
+});
