@@ -5,22 +5,19 @@ import type { TabAccess } from "../browser/tab-access.ts";
 import type { FilesEnv } from "../files/files.ts";
 import type { Intent, Point } from "../page/contract.ts";
 import type { Caller } from "../protocol/caller.ts";
+import type { BannerResult } from "../protocol/consent.ts";
 import type { FindResult, TextResult } from "../protocol/observation.ts";
 import type { EnvWith } from "../runtime/env.ts";
 import type { Keyring } from "../secrets/keyring.ts";
 
-export interface PerformOptions {
-  /** Checks the live element against the gate and the destination policy first. For every step of an act or a run. */
-  gated?: boolean;
+/** Who asks for a step, from which follows what it may do. */
+export interface Asker {
+  /** "caller" and "mcp" send one action that they chose by ref. The others' steps pass the gate, and are judged. */
+  kind: "caller" | "mcp" | "script" | "model" | "consent";
   /** Credentials whose placeholders may resolve in this call, beside the session's own. */
   credentialIds?: readonly string[];
   /** Workspace files that may be uploaded in this call, beside the session's own. */
   fileIds?: readonly string[];
-  /**
-   * The only placeholders that may resolve, written in full, such as "{{secret:shop_login}}"; any other is typed as
-   * plain text. The default lets all resolve.
-   */
-  placeholders?: readonly string[];
 }
 
 /** What actions may use of their session. */
@@ -35,14 +32,14 @@ export interface ActionContext {
   access: TabAccess;
   state: ActionSession;
   caller: Caller;
-  rules: PerformOptions;
+  asker: Asker;
   /** In a gated step, throws unless the live control may be set off. Without an id or a point it is the focused one. */
   screen(frame: PageFrame, control: { id?: number; point?: Point }, intent: Intent): Promise<void>;
   /** Says where the action took place, if not in the top frame. */
   actsIn(frame: PageFrame): void;
 }
 
-export type ActionResult = FindResult | TextResult | undefined;
+export type ActionResult = FindResult | TextResult | BannerResult | undefined;
 
 /** REST validation, OpenAPI, the MCP tools and run scripts all derive from these. */
 export interface ActionDeclaration<Name extends string = string, Params extends z.ZodObject = z.ZodObject> {

@@ -8,6 +8,9 @@ import { defineAction } from "./declaration.ts";
 /** Chrome answers these commands before it has started on the navigation. */
 const START_WAIT_MS = 2000;
 
+/** A navigation that fails leaves the page where it was. */
+const NO_EFFECT = { effect: "none" } as const;
+
 /** Sets off a navigation, and fails unless the tab gets somewhere or a file comes of it. */
 async function travel(access: TabAccess, start: () => Promise<unknown>): Promise<void> {
   const { tab, browser } = access;
@@ -43,6 +46,7 @@ async function travel(access: TabAccess, start: () => Promise<unknown>): Promise
     throw new TillerError(
       "not_actionable",
       'The page asked whether to leave it (beforeunload), and the dialog policy said no. Set dialog_policy to "accept" to leave.',
+      NO_EFFECT,
     );
   }
   if (browser.lastRefusal && browser.lastRefusal !== refusalBefore && !hasArrived())
@@ -52,6 +56,7 @@ async function travel(access: TabAccess, start: () => Promise<unknown>): Promise
     throw new TillerError(
       "navigation_failed",
       `The page could not be loaded: ${failure}. Check the address, or try again.`,
+      NO_EFFECT,
     );
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { lowerTrimmed } from "../protocol/input.ts";
+import { answerBanner } from "./banner.ts";
 import type { ActionDeclaration } from "./declaration.ts";
 import { insertText, press, select, type } from "./keyboard.ts";
 import { back, forward, navigate, reload } from "./navigation.ts";
@@ -42,8 +43,10 @@ export type Action = ActionOf<(typeof declared)[number]>;
 
 export const actionDeclarations: readonly ActionDeclaration[] = declared;
 
-export function declarationOf(action: Action): ActionDeclaration {
-  return actionDeclarations.find(({ name }) => name === action.type) as ActionDeclaration;
+const byName = new Map([...actionDeclarations, answerBanner].map((declaration) => [declaration.name, declaration]));
+
+export function declarationOf({ type }: { type: string }): ActionDeclaration {
+  return byName.get(type) as ActionDeclaration;
 }
 
 const REFUSED_FIELDS = ["selector", "force"];

@@ -34,18 +34,15 @@ async function currentCode(totpSecret: string, deadline: Deadline): Promise<stri
  * allowed here is still allowed when the text arrives.
  */
 export async function resolveSecrets(
-  { access, state, caller, rules }: ActionContext,
+  { access, state, caller, asker }: ActionContext,
   document: PageDocument,
   text: string,
   literalRanges: number[][] | undefined,
 ): Promise<Pick<TypeRequest, "text" | "secret">> {
-  const written = rules.placeholders?.flatMap((placeholder) => findPlaceholders(placeholder).map(writePlaceholder));
-  const placeholders = findPlaceholders(text, literalRanges).filter(
-    (found) => written?.includes(writePlaceholder(found)) ?? true,
-  );
+  const placeholders = findPlaceholders(text, literalRanges);
   if (placeholders.length === 0) return { text };
 
-  const ids = [...state.options.credential_ids, ...(rules.credentialIds ?? [])].filter(
+  const ids = [...state.options.credential_ids, ...(asker.credentialIds ?? [])].filter(
     (id) => caller.credentialIds?.includes(id) ?? true,
   );
   // Read afresh, so that a credential that was deleted or narrowed stops working at once.

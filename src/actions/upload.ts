@@ -33,8 +33,8 @@ export const upload = defineAction({
   description: "Give staged Workspace files to a file input, its label, or the button that opens it",
   params: z.strictObject({ ref: elementRef, file_ids: z.array(identifier).min(1).max(100) }),
   async run(context, { ref, file_ids: ids }) {
-    const { access, state, caller, rules } = context;
-    const staged = [...state.options.file_ids, ...(rules.fileIds ?? [])];
+    const { access, state, caller, asker } = context;
+    const staged = [...state.options.file_ids, ...(asker.fileIds ?? [])];
     if (!ids.every((id) => staged.includes(id))) {
       throw new TillerError(
         "forbidden",

@@ -1,5 +1,5 @@
 // Cuts a reading to a budget by what bears on a question, wherever on the page it is.
-import { cutText, type Line, renderLine } from "../protocol/tree.ts";
+import { cutText, type Line, parentIndexes, renderLine } from "../protocol/tree.ts";
 import { wordsOf } from "../text/words.ts";
 
 const STEM_LENGTH = 6;
@@ -33,17 +33,6 @@ function standingWorth(line: Line): number {
   const isField = line.target && line.role !== "link";
   const kind = isField ? 1.5 : line.target || line.role === "heading" ? 1 : 0;
   return kind + (line.inViewport ? 2 : 0) + (inDialog ? 20 : 0);
-}
-
-/** The index of the line that each one is nested in; -1 at the top. */
-export function parentIndexes(lines: readonly Line[]): number[] {
-  const open: { depth: number; index: number }[] = [];
-  return lines.map(({ depth }, index) => {
-    while ((open.at(-1)?.depth ?? -1) >= depth) open.pop();
-    const parent = open.at(-1)?.index ?? -1;
-    open.push({ depth, index });
-    return parent;
-  });
 }
 
 /** A rendered line shows only the first options of a long list, so those that the question names go first. */

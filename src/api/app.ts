@@ -5,7 +5,7 @@ import { parseInput } from "../protocol/input.ts";
 import { within } from "../runtime/deadline.ts";
 import { newId } from "../runtime/ids.ts";
 import { log } from "../runtime/log.ts";
-import { toFailure } from "../runtime/outcome.ts";
+import { toFailure, withEffect } from "../runtime/outcome.ts";
 import { admit } from "./admission.ts";
 import { once } from "./idempotency.ts";
 import { parseJsonBody } from "./json-body.ts";
@@ -43,6 +43,14 @@ function limitBodyFor(route: Route): MiddlewareHandler<AppEnv> {
   return route.consumes === "multipart/form-data" ? (_, next) => next() : limitBody;
 }
 
+/** Every error of a route that takes steps says whether they had an effect. */
+function sayEffect({ idempotency, scope }: Route): MiddlewareHandler<AppEnv> {
+  return (context, next) => {
+    context.set("takesSteps", idempotency === "session" && scope === "execute");
+    return next();
+  };
+}
+
 async function answer(route: Route, context: Context<AppEnv>): Promise<Response> {
   const query = route.query && parseInput(route.query, context.req.query());
   const body = route.body && parseInput(route.body, parseJsonBody(await context.req.arrayBuffer()));
@@ -57,10 +65,15 @@ export const app = new Hono<AppEnv>({ strict: false });
 
 app.use(traceRequest);
 for (const route of routes) {
-  app.on(route.method, route.path, admit(route), limitBodyFor(route), (context) => answer(route, context));
+  app.on(route.method, route.path, sayEffect(route), admit(route), limitBodyFor(route), (context) =>
+    answer(route, context),
+  );
 }
 app.notFound((context) => {
   const message = `There is no route for ${context.req.method} on this path. The routes are listed at /docs.`;
   return errorResponse(context, { code: "not_found", message });
 });
-app.onError((error, context) => errorResponse(context, toFailure(error, context.var.requestId)));
+app.onError((error, context) => {
+  const failure = toFailure(error, context.var.requestId);
+  return errorResponse(context, context.var.takesSteps ? withEffect(failure, error) : failure);
+});

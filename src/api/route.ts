@@ -5,7 +5,7 @@ import type { Env } from "../runtime/env.ts";
 
 export interface AppEnv {
   Bindings: Env;
-  Variables: { requestId: string; caller: Caller };
+  Variables: { requestId: string; takesSteps?: boolean; caller: Caller };
 }
 
 export interface RouteRequest<Body, Query> {

@@ -17,11 +17,23 @@ export interface PagePlugin {
   source: string;
 }
 
+/** How the protocol says that a command found no document, and that the document went while it was carried out. */
+const FOUND_NO_DOCUMENT =
+  /cannot find context|could not find object|invalid remote object|no (frame|node)|not found|belong to/i;
+const LOST_DOCUMENT = /context was destroyed|navigated|closed|detached|collected|crashed|not attached/i;
+
 export class DocumentGone extends TillerError {
-  constructor() {
+  /** False if the page is known not to have got the command. */
+  readonly mayHaveArrived: boolean;
+
+  constructor(mayHaveArrived = true) {
     super("stale_frame", "The page navigated or closed during the call. Observe again, and use the new frame_id.");
+    this.mayHaveArrived = mayHaveArrived;
   }
 }
+
+/** The page has turned a call down, and has undone whatever it had begun. */
+export class PageRefusal extends TillerError {}
 
 /** The agent goes first, so that it is listening when the hook greets it. */
 export function installScripts(cdp: Cdp): Promise<unknown> {
@@ -71,14 +83,19 @@ export class PageDocument {
     else if (this.#inFlight.size > 0) setTimeout(abandon, LAST_ANSWER_MS);
   }
 
-  /** The protocol has many ways to say that a document is no longer there, and no other reason to refuse these. */
+  #explain({ message }: Error): TillerError {
+    if (FOUND_NO_DOCUMENT.test(message)) return new DocumentGone(false);
+    if (this.isGone || LOST_DOCUMENT.test(message)) return new DocumentGone();
+    return new TillerError("not_actionable", `The browser refused: ${message}`);
+  }
+
   #send: Cdp["send"] = (method, params) =>
     new Promise((resolve, reject) => {
-      if (this.isGone) return reject(this.fate ?? new DocumentGone());
+      if (this.isGone) return reject(this.fate ?? new DocumentGone(false));
       this.#inFlight.add(reject);
       this.cdp
         .send(method, params)
-        .then(resolve, () => reject(new DocumentGone()))
+        .then(resolve, (error: Error) => reject(this.#explain(error)))
         .finally(() => this.#inFlight.delete(reject));
     });
 
@@ -92,7 +109,7 @@ export class PageDocument {
       return (await this.#send("Runtime.evaluate", { contextId, expression })).result.objectId;
     };
     const agentId = (await lookUp("")) ?? (await lookUp(agentSource));
-    if (!agentId || this.isGone) throw new DocumentGone();
+    if (!agentId || this.isGone) throw new DocumentGone(false);
     return { contextId, agentId };
   }
 
@@ -132,7 +149,7 @@ export class PageDocument {
     this.token = answer.token;
     this.lastId = Math.max(this.lastId, answer.lastId);
     this.#onAnswer(answer);
-    if (answer.failure) throw new TillerError(answer.failure.code, answer.failure.message);
+    if (answer.failure) throw new PageRefusal(answer.failure.code, answer.failure.message, answer.failure.details);
     return answer.value as Result<Method>;
   }
 

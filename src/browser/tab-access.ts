@@ -2,7 +2,14 @@ import type { FocusState, PageMethods, Point } from "../page/contract.ts";
 import { TillerError } from "../protocol/errors.ts";
 import { type Deadline, within } from "../runtime/deadline.ts";
 import type { Cdp } from "./cdp.ts";
-import { type Argument, DocumentGone, type PageDocument, type Result } from "./page-document.ts";
+import {
+  type Argument,
+  DocumentGone,
+  type PageDocument,
+  type PagePlugin,
+  PageRefusal,
+  type Result,
+} from "./page-document.ts";
 import type { PageFrame } from "./page-frame.ts";
 import type { Refs } from "./refs.ts";
 import type { RemoteBrowser } from "./remote-browser.ts";
@@ -10,6 +17,12 @@ import type { Tab } from "./tab.ts";
 
 /** A child frame that takes longer than this is left out, so that it cannot hold up the page around it. */
 const FRAME_WAIT_MS = 3000;
+
+const PLUGIN_WAIT_MS = 10_000;
+
+/** The page's methods, and the protocol's commands, that set off nothing of the page's own. */
+const SETS_NOTHING_OFF =
+  /^(origin|facts|aim|guardPointer|pointerLanded|frameAt|reachInFrame|focusOn|focusState|taintFocused|nextPaint|beginUpload|stage\w+|hasLoaded|plainText|startAction|Page\.get\w+|Input\.setInterceptDrags)$/;
 
 type FrameWork<Value> = (document: PageDocument, frame: PageFrame) => Promise<Value>;
 
@@ -29,6 +42,8 @@ export class TabAccess {
   readonly tab: Tab;
   readonly refs: Refs;
   readonly deadline: Deadline;
+  /** Something has been sent that the page may have acted on. */
+  hasSentInput = false;
 
   constructor(browser: RemoteBrowser, tab: Tab, refs: Refs, deadline: Deadline) {
     this.browser = browser;
@@ -43,11 +58,20 @@ export class TabAccess {
     argument: Argument<Method>,
   ): Promise<Result<Method>> {
     this.deadline.signal.throwIfAborted();
-    return this.deadline.race(document.call(method, argument, Date.now() + this.deadline.remainingMs));
+    const hadSentInput = this.hasSentInput;
+    this.hasSentInput ||= !SETS_NOTHING_OFF.test(method);
+    try {
+      return await this.deadline.race(document.call(method, argument, Date.now() + this.deadline.remainingMs));
+    } catch (error) {
+      if (error instanceof PageRefusal || (error instanceof DocumentGone && !error.mayHaveArrived))
+        this.hasSentInput = hadSentInput;
+      throw error;
+    }
   }
 
   send: Cdp["send"] = async (method, params) => {
     this.deadline.signal.throwIfAborted();
+    this.hasSentInput ||= !SETS_NOTHING_OFF.test(method);
     const sent = this.tab.cdp.send(method, params).catch((error: Error) => {
       throw this.tab.isClosed
         ? (this.tab.top.document.fate ?? new DocumentGone())
@@ -96,6 +120,22 @@ export class TabAccess {
   /** Starts the work in every frame at once. The results are by frame id, the top frame's first. */
   inEveryFrame<Value>(work: FrameWork<Value>, waitMs?: number): Map<string, Promise<Value | undefined>> {
     return new Map([...this.tab.frames.values()].map((frame) => [frame.id, this.inFrame(frame, work, waitMs)]));
+  }
+
+  /** A plugin is sent to a document once. A frame that fails or navigates away gives no result. */
+  async callPlugin<Value>(
+    plugin: PagePlugin,
+    method: string,
+    argument: unknown,
+  ): Promise<{ frame: PageFrame; value: Value }[]> {
+    const calls = this.inEveryFrame(
+      async (document, frame) => ({ frame, value: await document.callPlugin<Value>(plugin, method, argument) }),
+      PLUGIN_WAIT_MS,
+    );
+    const results = await this.deadline.race(Promise.allSettled(calls.values()));
+    return results.flatMap((result) =>
+      result.status === "fulfilled" && result.value?.value !== undefined ? [result.value] : [],
+    );
   }
 
   async locate(ref: string): Promise<Located> {

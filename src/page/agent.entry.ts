@@ -1,4 +1,5 @@
 // Runs in an isolated world of every document, where the page can neither see nor patch it.
+
 import { saveOwnPdfs, takeDownloadRequests, useFileInput, watchDownloadRequests } from "./act/files.ts";
 import { guardTaintedFields } from "./act/focus.ts";
 import { followRealPointer } from "./act/pointer-events.ts";
@@ -6,13 +7,14 @@ import { watchRealPointer } from "./act/pointer-guard.ts";
 import { guardRealTyping } from "./act/type.ts";
 import { takeUnsentForm, watchUnsentForms } from "./act/unsent-form.ts";
 import type { PageAnswer, PageMethods } from "./contract.ts";
-import { lastGivenId } from "./elements.ts";
+import { idFor, lastGivenId } from "./elements.ts";
 import { Refusal } from "./errors.ts";
 import { takeEditedValues } from "./fields.ts";
 import { bindFrame } from "./frames.ts";
 import { watchGlides } from "./glide.ts";
 import { awaitHook } from "./hook/channel.ts";
 import { methods } from "./methods.ts";
+import { watchEdits } from "./own-actions.ts";
 import { adoptShadowRoot, takeShadowSuspects } from "./read/shadow-suspects.ts";
 import { visibleCopy } from "./read/text.ts";
 
@@ -41,7 +43,7 @@ async function call(method: keyof PageMethods, argument: never, notAfter: number
 }
 
 /** Beside `call`, these take or give DOM nodes, which JSON cannot carry. */
-const agent = { call, bindFrame, useFileInput, takeShadowSuspects, adoptShadowRoot, visibleCopy };
+const agent = { call, bindFrame, useFileInput, takeShadowSuspects, adoptShadowRoot, visibleCopy, idFor };
 export type Agent = typeof agent;
 
 const scope = globalThis as unknown as Record<symbol, Agent | undefined>;
@@ -58,4 +60,5 @@ if (!scope[key]) {
   followRealPointer();
   guardRealTyping();
   watchGlides();
+  watchEdits();
 }

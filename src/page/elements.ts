@@ -1,232 +1,227 @@
-// Which element each id stands for. An id is never given to a second control.
+// Which element each id stands for. A DOM node is not enough, since pages reuse theirs for other records, so an id
+// lasts only while the matcher finds its node to be the same element. It is never given to a second one.
 
-import { quote } from "../protocol/tree.ts";
-import { isConnected } from "./dom.ts";
+import { alikeIn, identityOf, marksOf, type Sighting } from "../element/identity.ts";
+import { match } from "../element/match.ts";
+import { describeElement, describeFailure } from "../element/refusals.ts";
+import { isConnected, tagOf } from "./dom.ts";
 import { Refusal } from "./errors.ts";
 import { surfacesOf } from "./hit-test.ts";
-import {
-  type Appearance,
-  changedByLastAction,
-  contextOf,
-  depthOfRow,
-  hasChangedRoute,
-  type Identity,
-  identityKey,
-  isSameControl,
-  linkTarget,
-  noteReading,
-  rowAt,
-  twinFinder,
-} from "./identity.ts";
+import { elementOfItem, findItems, plainLinkTarget } from "./items.ts";
+import { isOwnDoing, noteAction, noteReading, resultsShown } from "./own-actions.ts";
 import { nameOf } from "./read/names.ts";
-import { cardAmong, textPieces } from "./read/surroundings.ts";
+import { roleOf } from "./read/roles.ts";
+import { textPieces } from "./read/surroundings.ts";
+import type { Item } from "./read/walk.ts";
 import { type Entry, Walk } from "./read/walk.ts";
-import { findVicinity, readVicinity, type Vicinity, withVicinitiesKept } from "./vicinity.ts";
+import { servesEveryView, surroundingsOf } from "./subject.ts";
+import { whileUnchanged } from "./subject-text.ts";
 
-interface Known extends Identity {
+interface Known {
   id: number;
   element: WeakRef<Element>;
   isTarget: boolean;
-  vicinity: Vicinity | undefined;
+  item: Item | undefined;
+  seen: Sighting;
+  view: string;
+  /** Its surroundings' text that the caller's own actions brought up. */
+  results: readonly string[];
 }
 
+const NONE: string[] = [];
+const MOST_RETIRED = 2000;
+
 const byId = new Map<number, Known>();
-let byElement = new WeakMap<Element, Known>();
+const byElement = new WeakMap<Element, Known>();
+/** Kept so that a refusal can say what an id stood for. */
+const retired = new Map<number, Known>();
 let lastId = 0;
 
 export const lastGivenId = (): number => lastId;
 export const isTarget = (element: Element): boolean => byElement.get(element)?.isTarget === true;
-export const knownRole = (element: Element): string | undefined => byElement.get(element)?.role;
+export const knownRole = (element: Element): string | undefined => byElement.get(element)?.seen.role;
 
 export function knownRow(element: Element): Element | undefined {
+  const item = byElement.get(element)?.item;
+  return item && elementOfItem(element, item);
+}
+
+export function noteActionOn(element: Element): void {
   const known = byElement.get(element);
-  return rowAt(element, known?.vicinity?.depth || known?.rowDepth);
+  noteAction(element, known?.isTarget ? nameOf(element, known.seen.role).text : "", known?.item);
 }
 
-const groupKey = ({ role, name }: { role: string; name: string }): string => `${role}\n${name}`;
-
-/** A heading, a row or a piece of text is its own text. A region stays the same region whatever it holds. */
-function contextFor(
-  known: Pick<Known, "isTarget" | "role" | "rowDepth">,
-  element: Element,
-  rows?: Map<Element, string>,
-): string {
-  if (known.isTarget) return contextOf(element, rowAt(element, known.rowDepth), rows);
-  return /^(heading|row|listitem|text)$/.test(known.role) ? textPieces([element]).join("\n") : "";
+/** The path, a route in the fragment, and any query parameter that names a record. */
+function currentView(): string {
+  const route = /^#[/!][^?]*/.exec(location.hash)?.[0] ?? "";
+  return location.pathname + route + (location.href.match(/[?&](\w*_)?id=[^&#]*|[?&]\w+Id=[^&#]*/g) ?? []).join("");
 }
 
-function appearanceOf(known: Known, element: Element, name: string, context: string): Appearance {
-  const around = known.vicinity ? readVicinity(element, known.vicinity) : "";
-  return { name: known.isTarget ? name : known.name, context, around };
+/** A list stays on show while the address follows the chosen row, as from /inbox/31 to /inbox/32. */
+function isInView({ view, seen, isTarget }: Known, element: Element, now: string): boolean {
+  if (view === now || !isTarget || seen.leadsTo || servesEveryView(element)) return true;
+  const folder = (address: string): string => address.replace(/\/[^/]*\/?$/, "");
+  return seen.isItem && view.startsWith(folder(now)) && now.startsWith(folder(view));
 }
 
-function isStill(
-  known: Known,
-  element: Element,
-  now: Appearance,
-  isShown: boolean,
-  hasTwin = twinFinder(byId.values()),
-): boolean {
-  return isSameControl(known, now, hasTwin) || changedByLastAction(element, now.name !== known.name, isShown);
+function sight(element: Element, role: string, name: string, isControl: boolean, item: Item | undefined): Sighting {
+  const bare = { role, name, subject: NONE, outline: NONE, values: NONE, isItem: false, inDialog: false };
+  // A heading, a row or a piece of text is its own text. A region stays the same region whatever it holds.
+  if (!isControl)
+    return { ...bare, subject: /^(heading|row|listitem|text)$/.test(role) ? textPieces([element]) : NONE };
+  const leadsTo = plainLinkTarget(element);
+  if (leadsTo && !item) return { ...bare, subject: [leadsTo], leadsTo };
+  const sighting = { role, name, ...surroundingsOf(element, name, item) };
+  return leadsTo ? { ...sighting, values: [...sighting.values, leadsTo] } : sighting;
 }
 
-function contextOfEntry(entry: Entry, rows: Map<Element, string>): string {
-  entry.context ??= contextOf(entry.node as Element, entry.card ?? entry.row, rows);
-  return entry.context;
+/** Reads the element where it was read before, and keeps the role that it had, which may have been a guess. */
+function sightAgain({ seen, isTarget, item }: Known, element: Element, name?: string): Sighting {
+  return sight(element, seen.role, isTarget ? (name ?? nameOf(element, seen.role).text) : seen.name, isTarget, item);
 }
 
-/** Two links to one place are interchangeable, unless a script gives them their meaning. */
-function leadsSomewhere(control: Element): boolean {
-  const href = linkTarget(control);
-  return href !== undefined && (!/^#\w/.test(href) || document.getElementById(href.slice(1)) !== null);
+function readAlike(a: Sighting, b: Sighting): boolean {
+  const isSame = (part: "subject" | "outline" | "values"): boolean =>
+    a[part].length === b[part].length && a[part].every((text, index) => text === b[part][index]);
+  return a.name === b.name && isSame("subject") && isSame("outline") && isSame("values");
 }
 
-function vicinityOf(entry: Entry, rows: Map<Element, string>): Vicinity | undefined {
-  const { previous, next } = entry;
-  const control = entry.node as Element;
-  if (!(previous || next)) return;
-  const isAlike = (other: Entry | undefined): boolean =>
-    other !== undefined && contextOfEntry(other, rows) === entry.context;
-  if (isAlike(previous) || isAlike(next))
-    return findVicinity(control, previous?.node as Element | undefined, next?.node as Element | undefined);
+const knownSightings = (): Sighting[] => Array.from(byId.values(), ({ seen }) => seen);
+
+function isStill(known: Known, element: Element, now: Sighting, before: Sighting[], page?: Sighting[]): boolean {
+  const { verdict } = match(identityOf(known.seen, before), page ?? [now], { sameNode: now });
+  return verdict === "same" || (known.isTarget && isOwnDoing(element, known, now, page !== undefined));
 }
 
-/** Look-alikes outside any table or list get the card that each stands in as their row. */
-function findCards(lookAlikes: Iterable<Entry[]>): void {
-  for (const group of lookAlikes) {
-    if (group.length < 2) continue;
-    group.forEach((entry, index) => {
-      if (!entry.line.target) return;
-      const control = entry.node as Element;
-      const isLink = leadsSomewhere(control);
-      if (!entry.row && isLink) return;
-      const neighbours = [group[index - 1], group[index + 1]];
-      if (!isLink) [entry.previous, entry.next] = neighbours;
-      // Several in one row, as in a table that lays the page out, need something narrower.
-      if (entry.row && !neighbours.some((other) => other && other.row === entry.row)) return;
-      entry.card = cardAmong(
-        control,
-        neighbours.map((other) => other?.node as Element | undefined),
-      );
-    });
+function retire(known: Known): void {
+  byId.delete(known.id);
+  const element = known.element.deref();
+  if (element && byElement.get(element) === known) byElement.delete(element);
+  retired.set(known.id, known);
+  if (retired.size > MOST_RETIRED) retired.delete(retired.keys().next().value as number);
+}
+
+function bind(known: Known, element: Element): void {
+  known.element = new WeakRef(element);
+  byElement.set(element, known);
+  byId.set(known.id, known);
+}
+
+/** Hands the id of each element that a re-render removed to its replacement, where exactly one is the same. */
+function followReplacements(before: Sighting[], page: Map<Sighting, Element>, view: string): void {
+  const sightings = [...page.keys()];
+  for (const known of [...byId.values()]) {
+    const original = known.element.deref();
+    if (original && isConnected(original)) continue;
+    retire(known);
+    const identity = identityOf(known.seen, before);
+    const found = identity.position ? undefined : match(identity, alikeIn(sightings, identity, "name", "firstWords"));
+    const element = found?.verdict === "same" ? page.get(found.element) : undefined;
+    if (element && !byElement.has(element) && isInView(known, element, view)) bind(known, element);
   }
 }
 
-/** Hands the id of each control that a re-render removed to its replacement, where there is exactly one. */
-function followReplacements(groups: Map<string, Entry[]>, rows: Map<Element, string>): void {
-  const removed: Known[] = [];
-  for (const known of byId.values()) {
-    const element = known.element.deref();
-    if (element && isConnected(element)) continue;
-    byId.delete(known.id);
-    removed.push(known);
+function update(known: Known, element: Element, now: Sighting): void {
+  const { seen } = known;
+  if (readAlike(seen, now)) return void Object.assign(seen, { role: now.role });
+  const results = resultsShown(element, seen, now);
+  if (results.length > 0) known.results = [...known.results, ...results].slice(-8);
+  // Text that has gone stays remembered, or a record could change unnoticed by way of a blank.
+  const isPart = (part: "subject" | "outline" | "values"): boolean =>
+    now[part].every((text) => seen[part].includes(text));
+  if (now.name !== seen.name || !(isPart("subject") && isPart("outline") && isPart("values"))) known.seen = now;
+}
+
+function identify(all: readonly Entry[], wanted: readonly Entry[], givesIds: boolean): void {
+  const hasRemoved = byId.values().some(({ element }) => !element.deref()?.isConnected);
+  // A replacement counts only if it is the one of its kind, so its rivals are read too.
+  const read = new Set([...(hasRemoved ? all : []), ...wanted].filter(({ needsId }) => needsId));
+  const lookAlikes = Map.groupBy(
+    all.filter(({ line }) => line.target),
+    ({ line }) => `${line.role}\n${line.name}`,
+  );
+  findItems(lookAlikes.values(), (entry) => read.has(entry));
+  const sightings = new Map<Entry, Sighting>();
+  for (const entry of read) {
+    const { line, node, item } = entry;
+    sightings.set(entry, sight(node as Element, line.role, line.name, line.target === true, item));
   }
-  for (const [key, orphans] of Map.groupBy(removed, groupKey)) {
-    const candidates = groups.get(key)?.map(({ node }) => node as Element) ?? [];
-    for (const alike of Map.groupBy(orphans, (orphan) => orphan.rowDepth).values()) {
-      const model = alike[0] as Known;
-      const present = Map.groupBy(candidates, (element) => identityKey(model, contextFor(model, element, rows)));
-      for (const [identity, [orphan, rival]] of Map.groupBy(alike, (known) => identityKey(known, known.context))) {
-        const [replacement, another] = present.get(identity) ?? [];
-        if (!orphan || rival || !replacement || another || byElement.has(replacement)) continue;
-        const original = orphan.element.deref();
-        if (original) byElement.delete(original);
-        orphan.element = new WeakRef(replacement);
-        byElement.set(replacement, orphan);
-        byId.set(orphan.id, orphan);
-      }
+  const [before, page, view] = [knownSightings(), [...sightings.values()], currentView()];
+  if (hasRemoved)
+    followReplacements(before, new Map(Array.from(sightings, ([{ node }, seen]) => [seen, node as Element])), view);
+  if (!givesIds) return;
+
+  for (const entry of wanted) {
+    const now = sightings.get(entry);
+    if (!now) continue;
+    const element = entry.node as Element;
+    let known = byElement.get(element);
+    const isSame = (old: Known): boolean => {
+      if (!isInView(old, element, view)) return false;
+      if (readAlike(old.seen, now)) return true;
+      const isReadElsewhere = old.seen.role !== now.role || JSON.stringify(old.item) !== JSON.stringify(entry.item);
+      if (!isReadElsewhere) return isStill(old, element, now, before, page);
+      const again = sightAgain(old, element, now.name);
+      return isStill(old, element, again, before, [again]) || isStill(old, element, now, before, page);
+    };
+    if (known && !isSame(known)) {
+      retire(known);
+      known = undefined;
     }
+    const place = { isTarget: entry.line.target === true, item: entry.item, view };
+    if (known) update(Object.assign(known, place), element, now);
+    else {
+      known = { id: ++lastId, element: new WeakRef(element), seen: now, results: NONE, ...place };
+      bind(known, element);
+    }
+    entry.line.id = known.id;
   }
 }
 
 /** Sets `line.id` on those of the wanted entries that need one. The rest of `all` tells what is unique. */
 export function assignIds(all: readonly Entry[], wanted: readonly Entry[]): void {
-  withVicinitiesKept(() => matchEntries(all, wanted));
-}
-
-function matchEntries(all: readonly Entry[], wanted: readonly Entry[]): void {
-  const groups = Map.groupBy(
-    all.filter(({ needsId }) => needsId),
-    ({ line }) => groupKey(line),
-  );
-  const headings = all.filter(({ line }) => line.role === "heading").map(({ line }) => line.name);
-  if (hasChangedRoute(headings.join("\n"))) {
-    byId.clear();
-    byElement = new WeakMap();
-  }
-  const rows = new Map<Element, string>();
-  findCards(groups.values());
-  followReplacements(groups, rows);
-  const hasTwin = twinFinder(byId.values());
-  for (const entry of wanted) {
-    if (!entry.needsId) continue;
-    const { line } = entry;
-    const element = entry.node as Element;
-    const isControl = line.target === true;
-    const row = isControl ? (entry.card ?? entry.row) : undefined;
-    const rowDepth = depthOfRow(element, row);
-    const context = isControl
-      ? contextOfEntry(entry, rows)
-      : contextFor({ isTarget: false, role: line.role, rowDepth }, element);
-    let known = byElement.get(element);
-    if (known) {
-      const sameMeasure =
-        known.rowDepth === rowDepth && known.role === line.role ? context : contextFor(known, element, rows);
-      if (!isStill(known, element, appearanceOf(known, element, line.name, sameMeasure), true, hasTwin)) {
-        byId.delete(known.id);
-        known = undefined;
-      }
-    }
-    const { role, name } = line;
-    const vicinity = vicinityOf(entry, rows);
-    const around = vicinity ? readVicinity(element, vicinity) : "";
-    const seen = { isTarget: isControl, role, name, rowDepth, context, vicinity, around };
-    if (known) Object.assign(known, seen);
-    else {
-      known = { id: ++lastId, element: new WeakRef(element), ...seen };
-      byElement.set(element, known);
-    }
-    byId.set(known.id, known);
-    line.id = known.id;
-  }
+  whileUnchanged(() => identify(all, wanted, true));
   noteReading();
 }
 
-function followReplacement(known: Known): Element | undefined {
-  const { entries } = new Walk(document.documentElement, location.origin);
-  followReplacements(
-    Map.groupBy(
-      entries.filter(({ needsId }) => needsId),
-      ({ line }) => groupKey(line),
-    ),
-    new Map(),
-  );
-  const element = known.element.deref();
-  return element && isConnected(element) ? element : undefined;
+/** For an element that Tiller's own code in the page has chosen. */
+export function idFor(element: Element): number | undefined {
+  const role = roleOf(element, tagOf(element)) ?? "clickable";
+  const entry: Entry = {
+    node: element,
+    needsId: true,
+    line: { depth: 0, role, name: nameOf(element, role).text, target: true },
+  };
+  assignIds([entry], [entry]);
+  return entry.line.id;
+}
+
+function refusal(id: number, present?: Element): Refusal {
+  const known = byId.get(id) ?? retired.get(id);
+  if (!known) return new Refusal("The element is gone from the page. Observe again.", "element_not_found");
+  const element = present ?? known.element.deref();
+  const now = element && isConnected(element) ? sightAgain(known, element) : undefined;
+  const others = alikeIn(knownSightings(), marksOf(known.seen), "name").filter((seen) => seen !== known.seen);
+  const expected = describeElement(known.seen, now);
+  const change = now
+    ? `The ${expected} has become ${describeElement(now, known.seen)}${known.view === currentView() ? "" : ", in another view"}.`
+    : describeFailure(expected, { verdict: "gone", nearest: others });
+  return new Refusal(`${change} Observe again.`, "element_not_found");
 }
 
 /** The element that the caller means by this id, or a refusal. */
 export function elementWithId(id: number): Element {
-  const known = byId.get(id);
-  const original = known?.element.deref();
-  const element = original && isConnected(original) ? original : known && followReplacement(known);
-  if (!known || !element) {
-    throw new Refusal(
-      "The element is gone from the page, and no single identical one has taken its place. Observe again.",
-      "element_not_found",
-    );
-  }
-  // A hidden control has no name to compare, and is refused for being hidden.
-  if (surfacesOf(element).length === 0) return element;
-  const name = known.isTarget ? nameOf(element, known.role).text : known.name;
-  const now = appearanceOf(known, element, name, contextFor(known, element));
-  if (!isStill(known, element, now, false)) {
-    const change = name === known.name ? "belongs to other content" : `reads ${quote(name)}`;
-    throw new Refusal(
-      `The ${known.role} that was ${quote(known.name)} now ${change}. Observe again.`,
-      "element_not_found",
-    );
-  }
-  Object.assign(known, now);
-  return element;
+  return whileUnchanged(() => {
+    if (byId.has(id) && !byId.get(id)?.element.deref()?.isConnected)
+      identify(new Walk(document.documentElement, location.origin).entries, [], false);
+    const known = byId.get(id);
+    const element = known?.element.deref();
+    if (!known || !element) throw refusal(id);
+    // A hidden control has no name to compare, and is refused for being hidden.
+    if (surfacesOf(element).length === 0) return element;
+    const now = sightAgain(known, element);
+    const isSame = readAlike(known.seen, now) || isStill(known, element, now, knownSightings());
+    if (!isSame || !isInView(known, element, currentView())) throw refusal(id, element);
+    return element;
+  });
 }

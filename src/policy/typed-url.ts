@@ -13,7 +13,7 @@ export function parseUrl(text: string, pageUrl?: string): URL {
 }
 
 export function destinationRefused({ risk, message }: Refusal): TillerError {
-  return new TillerError("destination_refused", message, { risk });
+  return new TillerError("destination_refused", message, { risk, effect: "none" });
 }
 
 export function allowedUrl(text: string, policy: DestinationPolicy, pageUrl?: string): URL {

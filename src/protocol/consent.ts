@@ -1,9 +1,20 @@
-// What the two consent plugins in the page say to the observe verb.
+// What the two consent plugins in the page say.
 
 export type ConsentChoice = "reject" | "accept";
 
-/** "opened": the banner's settings were opened. "stuck": it offers no way. "abandoned": it was stuck before. */
-export type BannerMove = "none" | "answered" | "opened" | "stuck" | "abandoned";
+/** "abandoned": nothing cleared it before, so it is not tried again. */
+export type BannerState = "none" | "open" | "abandoned";
+
+/** The id of the button to press, if there is one, and whether that answers the banner or opens its settings. */
+export interface BannerMove {
+  id?: number;
+  move?: "answered" | "opened";
+}
+
+export interface BannerResult {
+  made?: BannerMove["move"];
+  rule?: RuleResult;
+}
 
 export interface BannerRequest {
   choice: ConsentChoice;

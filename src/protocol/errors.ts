@@ -7,6 +7,7 @@ export const ERROR_STATUS = {
   forbidden: 403,
   secret_not_allowed: 403,
   destination_refused: 403,
+  withheld: 403,
   not_found: 404,
   stale_frame: 409,
   conflict: 409,
@@ -27,8 +28,12 @@ export const ERROR_STATUS = {
 
 export type ErrorCode = keyof typeof ERROR_STATUS;
 
+/** Whether a step that failed had an effect on the page. Only one with "none" is safe to try again. */
+export const EFFECTS = ["none", "unknown", "done"] as const;
+export type Effect = (typeof EFFECTS)[number];
+
 /** `retry_after`, in seconds, also becomes the Retry-After header. */
-export type ErrorDetails = Record<string, unknown> & { retry_after?: number };
+export type ErrorDetails = Record<string, unknown> & { retry_after?: number; effect?: Effect };
 
 export interface Failure {
   code: ErrorCode;
@@ -45,6 +50,10 @@ export class TillerError extends Error {
     this.code = code;
     this.details = details;
   }
+}
+
+export function toFailureData({ code, message, details }: TillerError): Failure {
+  return { code, message, details };
 }
 
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is TillerError {

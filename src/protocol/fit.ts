@@ -1,5 +1,5 @@
 // Bounds a tree by keeping what is nearest to the viewport. The page script shares this file.
-import { cutText, type Line, renderLine } from "./tree.ts";
+import { cutText, type Line, parentIndexes, renderLine } from "./tree.ts";
 
 /** A longer line is worth showing in part, if at least this much of it fits. */
 const SHORTEST_EXCERPT = 80;
@@ -30,14 +30,7 @@ export function fitLines(
   maxChars: number,
   makeFit: (line: Line, chars: number) => boolean,
 ): number[] {
-  const parents: number[] = [];
-  const open: number[] = [];
-  lines.forEach(({ depth }, index) => {
-    while (open.length > 0 && (lines[open.at(-1) as number] as Line).depth >= depth) open.pop();
-    parents.push(open.at(-1) ?? -1);
-    open.push(index);
-  });
-
+  const parents = parentIndexes(lines);
   const distance = (index: number): number => lines[index]?.distance ?? 0;
   const isKept = new Uint8Array(lines.length);
   // No one line may crowd out the rest of the screen.

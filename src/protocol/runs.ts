@@ -13,10 +13,11 @@ const targetText = z.string().trim().min(1).max(500);
 export const runTarget = z
   .strictObject({
     role: z.string().trim().toLowerCase().min(1).max(50).optional(),
-    name: targetText.optional().describe("The whole name or, if no element has it, whole words of one"),
+    name: targetText.optional().describe("The whole name; for a link that merely navigates, whole words of it will do"),
     row: targetText.optional().describe("Words in the row, list item or card around the element"),
     nth: z.int().min(1).optional().describe("Which of several matches, counting from 1"),
-    exact: z.boolean().optional().describe("Match whole names only"),
+    contains: z.boolean().optional().describe("Lets name be whole words of a longer name"),
+    exact: z.boolean().optional().describe("Match only the whole name of a link too"),
   })
   .refine(({ role, name }) => role || name, "give a role, a name or both");
 export type RunTarget = z.output<typeof runTarget>;
@@ -106,7 +107,7 @@ export type RunRequest = z.output<typeof runRequest>;
 const RUN_STATUSES = ["queued", "running", "succeeded", "failed", "cancelled"] as const;
 
 /** What can end a run, beside the API's own errors. */
-const RUN_ERROR_CODES = ["withheld", "max_steps", "no_progress", "gave_up", "challenge", "download_failed"] as const;
+const RUN_ERROR_CODES = ["max_steps", "no_progress", "gave_up", "challenge", "download_failed"] as const;
 
 export const runError = z.object({
   code: z.enum([...(Object.keys(ERROR_STATUS) as ErrorCode[]), ...RUN_ERROR_CODES]),

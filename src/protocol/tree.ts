@@ -1,8 +1,24 @@
 // The tree as data, and its one rendering as text. The page script shares this file, so it imports no library.
 import type { Box } from "./observation.ts";
 
+/** The words around a control that say which thing it acts on. */
+export interface Surroundings {
+  /** Of its row or card, or else of the nearest block that has text of its own. A line to an entry. */
+  subject: string[];
+  /** The titles that this stands under: the view's main heading, sections and panels. */
+  outline: string[];
+  /** What the fields there hold, and in a row what its other buttons say. */
+  values: string[];
+  /** It is in a row or a card, of which the page may have others. */
+  isItem: boolean;
+  inDialog: boolean;
+  /** The target of a link that merely navigates. */
+  leadsTo?: string;
+}
+
 /** What only a detailed reading says of a control. */
 export interface LineDetails {
+  surroundings: Surroundings;
   /** The visible text of the table row, list item or card around it; empty if there is none. */
   row: string;
   /** The same with what its fields hold, if they hold anything. */
@@ -41,6 +57,21 @@ export interface Line {
   details?: LineDetails;
   /** A heading's level, in a detailed reading. */
   level?: number;
+}
+
+export function hasState(line: Line, state: string): boolean {
+  return line.states?.includes(state) ?? false;
+}
+
+/** The index of the line that each one is nested in; -1 at the top. */
+export function parentIndexes(lines: readonly Line[]): number[] {
+  const open: { depth: number; index: number }[] = [];
+  return lines.map(({ depth }, index) => {
+    while ((open.at(-1)?.depth ?? -1) >= depth) open.pop();
+    const parent = open.at(-1)?.index ?? -1;
+    open.push({ depth, index });
+    return parent;
+  });
 }
 
 const OPTIONS_SHOWN = 25;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { EFFECTS } from "./errors.ts";
 import { choice, identifier } from "./input.ts";
 import { provenance } from "./provenance.ts";
 import { DESTINATION_RISKS, GATE_RISKS } from "./session.ts";
@@ -71,21 +72,29 @@ export const observeAnswer = z.object({
 });
 export type ObserveAnswer = z.output<typeof observeAnswer>;
 
+export const withheld = z.object({
+  kind: z.enum(["gate", "destination"]),
+  risk: z.enum([...GATE_RISKS, ...DESTINATION_RISKS]),
+});
+export type Withheld = z.output<typeof withheld>;
+
 const stepResult = candidate.omit({ options: true }).extend({
   ok: z.boolean(),
   failure: z.enum(STEP_FAILURES).optional(),
-  withheld: z
-    .object({ kind: z.enum(["gate", "destination"]), risk: z.enum([...GATE_RISKS, ...DESTINATION_RISKS]) })
-    .optional(),
+  withheld: withheld.optional(),
   code: z.string().optional().describe('The error code behind a failure of "error"'),
   message: z.string().optional().describe("Why it failed, was withheld or needed no click"),
+  details: z
+    .object({ effect: z.enum(EFFECTS) })
+    .optional()
+    .describe("Whether a step that failed had an effect"),
 });
 export type StepResult = z.output<typeof stepResult>;
 
 const ignored = z.unknown().optional().describe("Ignored, so that an answer's steps can be sent back as they are");
 
 export const stepInput = z.strictObject({
-  encodedId: z.string().trim().max(400).nullish().describe("From observe or act; or a ref; or null, to go by name"),
+  encodedId: z.string().trim().max(600).nullish().describe("From observe or act; or a ref; or null, to go by name"),
   action: choice(STEP_ACTIONS),
   role: z.string().trim().max(100).optional(),
   name: z.string().max(4000).nullish(),
@@ -100,6 +109,7 @@ export const stepInput = z.strictObject({
   withheld: ignored,
   code: ignored,
   message: ignored,
+  details: ignored,
 });
 export type StepInput = z.output<typeof stepInput>;
 

@@ -1,11 +1,14 @@
 // A script's items as templates: which variables they use, and what they become with the values in.
+
 import { z } from "zod";
-import { type Action, actionDeclarations, actionSchema } from "../actions/registry.ts";
-import { lookUp, substitute, substituteUrl, usedVariables, variableNames } from "../agent/variables.ts";
+import { actionDeclarations, actionSchema } from "../actions/registry.ts";
+import { mapTargets, type Step, targetsOf, withRefs } from "../actions/step.ts";
+import { fillStep } from "../agent/fill-step.ts";
+import { lookUp, usedVariables, variableNames } from "../agent/variables.ts";
 import { fence } from "../protocol/fence.ts";
 import { parseInput } from "../protocol/input.ts";
 import { type ObserveOptions, observeFields } from "../protocol/observation.ts";
-import type { RunTarget, ScriptItem } from "../protocol/runs.ts";
+import { type RunTarget, runTarget, type ScriptItem } from "../protocol/runs.ts";
 import type { RunVariables } from "./records.ts";
 
 export type ActionTemplate = NonNullable<ScriptItem["action"]>;
@@ -62,18 +65,6 @@ export function refUse(type: string): "required" | "optional" | "none" {
   return ref.safeParse(undefined).success ? "optional" : "required";
 }
 
-export function fillTarget(target: RunTarget, variables: RunVariables): RunTarget {
-  const fill = (text?: string): string | undefined => text && substitute(text, variables).text;
-  // "Approve {{id}}" without its id must not come to mean whichever "Approve 17" is there.
-  const hasBlank = (text = ""): boolean => Object.values(usedVariables(text, variables)).some((value) => !value.trim());
-  return {
-    ...target,
-    name: fill(target.name),
-    row: hasBlank(target.row) ? "" : fill(target.row),
-    exact: target.exact || hasBlank(target.name),
-  };
-}
-
 const observeOptions = z.object(observeFields);
 
 /** What a page-changing action asks of the observation that it answers with, if anything. */
@@ -83,21 +74,19 @@ export function observeOptionsOf(template: ActionTemplate): ObserveOptions | und
   return Object.keys(options).length > 0 ? options : undefined;
 }
 
-/** Throws `invalid_request` unless the result is a valid action. */
-export function fillAction({ target: _, ...template }: ActionTemplate, variables: RunVariables): Action {
-  const fill = (value: unknown): unknown => (typeof value === "string" ? substitute(value, variables).text : value);
-  const options = observeOptionsOf(template) ?? {};
-  const action = Object.fromEntries(
-    Object.entries(template)
-      .filter(([name]) => !(name in options))
-      .map(([name, value]) => [name, Array.isArray(value) ? value.map(fill) : fill(value)]),
-  );
-  if (typeof template.url === "string") action.url = substituteUrl(template.url, variables, { fixedOrigin: true });
-  if (typeof template.text === "string" && ["type", "insert_text"].includes(template.type)) {
-    const { literalRanges } = substitute(template.text, variables);
-    if (literalRanges.length > 0) action.literal_ranges = literalRanges;
-  }
-  return parseInput(actionSchema, action);
+/** The item's action as a step, with the values in. Throws `invalid_request` unless it will be a valid action. */
+export function stepOf(item: ScriptItem, variables: RunVariables): Step<RunTarget> {
+  const { action = { type: "" } } = item;
+  const options = observeOptionsOf(action) ?? {};
+  const parameters = Object.fromEntries(Object.entries(action).filter(([name]) => !(name in options)));
+  const template = mapTargets({ ...parameters, target: targetOf(item) }, (target, field) => [
+    field,
+    parseInput(runTarget, target),
+  ]);
+  const step = fillStep(template, variables);
+  const isFoundLater = refUse(step.type) === "required" && !step.target && step.ref === undefined;
+  const checked = parseInput(actionSchema, { ...withRefs(step, () => "e1"), ...(isFoundLater && { ref: "e1" }) });
+  return isFoundLater || targetsOf(step).length > 0 ? step : checked;
 }
 
 /** The template as it was written, followed by its values as data: a value never reads as an instruction. */

@@ -1,5 +1,5 @@
 // Errors lose their class when they cross RPC, so Durable Objects return them as data.
-import { type Failure, TillerError } from "../protocol/errors.ts";
+import { type Failure, TillerError, toFailureData } from "../protocol/errors.ts";
 import { logFault } from "./log.ts";
 
 export type Outcome<Value> = { ok: true; value: Value } | { ok: false; failure: Failure };
@@ -18,7 +18,7 @@ export function wasReset(error: unknown): boolean {
 }
 
 export function toFailure(error: unknown, requestId?: string): Failure {
-  if (error instanceof TillerError) return { code: error.code, message: error.message, details: error.details };
+  if (error instanceof TillerError) return toFailureData(error);
   logFault("fault", error, requestId);
   if (isOverloaded(error)) {
     const message = "Too many calls reached one session or account at once. Send fewer.";
@@ -30,6 +30,12 @@ export function toFailure(error: unknown, requestId?: string): Failure {
     return { code: "unavailable", message, details: { retry_after: 1 } };
   }
   return { code: "internal", message: "Tiller failed unexpectedly. Give the request id to the operator." };
+}
+
+/** For the failure of a call that takes steps. Where the session has not said, a refusal had no effect and a fault may have. */
+export function withEffect(failure: Failure, cause?: unknown): Failure {
+  const wasCutShort = wasReset(cause) || failure.code === "internal" || failure.code === "outcome_unknown";
+  return { ...failure, details: { effect: wasCutShort ? "unknown" : "none", ...failure.details } };
 }
 
 export async function attempt<Value>(work: () => Value | Promise<Value>, requestId?: string): Promise<Outcome<Value>> {

@@ -10,10 +10,10 @@ import { callTimeoutMs } from "../runtime/env.ts";
 import { attempt, type Outcome } from "../runtime/outcome.ts";
 import type { Billing } from "./billing.ts";
 import type { BrowserConnection } from "./connection.ts";
+import { Driver } from "./driver.ts";
 import type { Events } from "./events.ts";
 import type { AnyOperation, OperationContext } from "./operation.ts";
 import { currentOwner, type SessionRecord } from "./record.ts";
-import { SessionDriver } from "./session-driver.ts";
 import type { SessionState } from "./session-state.ts";
 
 /** What an operation gets, once its deadline has passed, to say how far it came. */
@@ -80,17 +80,30 @@ export class Calls {
     deadline.signal.throwIfAborted();
     this.#requireOwnership(caller, operation.changesPage(input));
     const browser = await deadline.race(connection.browser());
+    const driver = new Driver(state, browser, caller, deadline);
     const context: OperationContext = {
       env: state.env,
       caller,
       sessionId: record.info.id,
       options: record.options,
       deadline,
-      driver: new SessionDriver(state, browser, caller, deadline),
+      driver,
       ownedByAnotherRun: (currentOwner(record) ?? caller.runId) !== caller.runId,
       redact: (value) => state.keyring.redactor.redactDeep(value),
       countInference: (usage) => billing.countInference(usage),
     };
+    try {
+      return await this.#answer(context, operation, input);
+    } catch (error) {
+      // An error that was made elsewhere, such as the deadline's, does not know how far the call had come.
+      if (!(error instanceof TillerError) || driver.effect === "none") throw error;
+      throw new TillerError(error.code, error.message, { ...error.details, effect: driver.effect });
+    }
+  }
+
+  async #answer(context: OperationContext, operation: AnyOperation, input: never): Promise<unknown> {
+    const { deadline, driver } = context;
+    const { browser } = driver;
     const tab = browser.active;
     const movesBefore = tab?.moves;
     const work = operation.run(context, input).then((value) => ({ value }));
@@ -106,6 +119,7 @@ export class Calls {
     } catch (error) {
       // A browser that is shutting down closes its tabs first, which looks as if the page had moved on.
       if (
+        hasCode(error, "outcome_unknown") ||
         error instanceof DocumentGone ||
         (tab?.isClosed && hasCode(error, "unavailable")) ||
         !(error instanceof TillerError)
@@ -117,7 +131,7 @@ export class Calls {
       await this.#requireBrowserAlive(deadline);
       throw browser.dropped;
     } finally {
-      if (hasCode(deadline.signal.reason, "timeout")) connection.recover();
+      if (hasCode(deadline.signal.reason, "timeout")) this.#home.connection.recover();
     }
   }
 

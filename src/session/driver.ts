@@ -1,79 +1,58 @@
-import type { PerformOptions } from "../actions/declaration.ts";
-import type { Action } from "../actions/registry.ts";
+import { openCredentials } from "../account/vault.ts";
+import type { Asker } from "../actions/declaration.ts";
+import type { Step } from "../actions/step.ts";
 import type { PagePlugin } from "../browser/page-document.ts";
-import type {
-  Download,
-  FindResult,
-  Observation,
-  ObserveOptions,
-  Preview,
-  PreviewOptions,
-  Snapshot,
-  TextResult,
-} from "../protocol/observation.ts";
-import type { DestinationRisk, GateRisk } from "../protocol/session.ts";
-import type { Line } from "../protocol/tree.ts";
+import type { RemoteBrowser } from "../browser/remote-browser.ts";
+import type { Caller } from "../protocol/caller.ts";
+import type { Effect } from "../protocol/errors.ts";
+import type { Download } from "../protocol/observation.ts";
+import type { Deadline } from "../runtime/deadline.ts";
+import { Finder } from "./finder.ts";
+import { type PerformOptions, perform, type StepOutcome } from "./perform.ts";
+import { Reader } from "./reading.ts";
+import type { SessionState } from "./session-state.ts";
 
-export interface ReadOptions {
-  /** The default is the whole page. A bounded reading keeps what is near the viewport. */
-  maxChars?: number;
-  /** A ref, a landmark role such as "main", or a CSS selector. `element_not_found` if nothing matches. */
-  scope?: string;
-  /** Fills `details` on every target. */
-  details?: boolean;
-}
+/** What one call may do with the page: read it, and change it by `perform` alone. */
+export class Driver extends Reader {
+  readonly caller: Caller;
+  readonly finder: Finder;
+  /** Of this call's steps so far, taken together. */
+  effect: Effect = "none";
 
-export interface Reading {
-  url: string;
-  title: string;
-  /** Frames and shadow roots merged in, in reading order, redacted. */
-  lines: Line[];
-  truncated: boolean;
-  challenge: Observation["challenge"];
-  /** "cdp" when the protocol fallback had to help. */
-  world: "extension" | "cdp";
-  /** Grows with every navigation of the active tab, its own included, and with every switch of tab. */
-  navigationCount: number;
-}
+  constructor(state: SessionState, browser: RemoteBrowser, caller: Caller, deadline: Deadline) {
+    super(state, browser, deadline);
+    this.caller = caller;
+    this.finder = new Finder({
+      deadline,
+      knownRefs: state.knownRefs,
+      position: () => this.position(),
+      read: () => this.read({ details: true }),
+    });
+  }
 
-export type Withheld = { kind: "gate"; risk: GateRisk } | { kind: "destination"; risk: DestinationRisk };
+  /** A step that fails is an outcome too. */
+  perform(step: Step, asker: Asker, options: PerformOptions = {}): Promise<StepOutcome> {
+    return perform(this, step, asker, options);
+  }
 
-export interface Performed {
-  /** The step was refused; `message` says why. */
-  withheld?: Withheld & { message: string };
-  /** What a read-only action found. */
-  result?: FindResult | TextResult;
-}
-
-export type { PagePlugin };
-
-/**
- * The one path to the page, bound to one call and its deadline. Failures are TillerErrors, and everything returned
- * has been redacted.
- */
-export interface Driver {
-  /** The active tab's URL and navigation count, at no cost. */
-  position(): { url: string; navigationCount: number };
-  /** Issues a frame, and reports dialogs, errors and new refs since the last observation. */
-  observe(options?: ObserveOptions): Promise<Observation>;
-  /** Issues a frame, but leaves dialogs and errors for the next observation. */
-  snapshot(options: ObserveOptions): Promise<Snapshot>;
-  preview(options?: PreviewOptions): Promise<Preview>;
-  /** Reads the page without issuing a frame or using up what the next observation reports. Its refs are real. */
-  read(options?: ReadOptions): Promise<Reading>;
-  /** A caller's action: checks the frame, acts, and answers with the next observation or the read-only result. */
-  act(action: Action, frameId: string, options: ObserveOptions): Promise<Observation | FindResult | TextResult>;
-  /** Acts without a frame and waits for the page to settle. */
-  perform(action: Action, options?: PerformOptions): Promise<Performed>;
   /** Throws `not_found` or `forbidden` unless the caller may use these credentials; redacts them from now on. */
-  attachCredentials(ids: readonly string[]): Promise<void>;
+  async attachCredentials(ids: readonly string[]): Promise<void> {
+    const credentials = await this.deadline.race(openCredentials(this.state.env, this.caller, ids));
+    await this.state.keyring.attach(credentials, false);
+  }
+
   /** Waits until no download is in progress, and lists all of the session's. */
-  finishDownloads(): Promise<Download[]>;
-  /**
-   * Calls one of a plugin's functions in the isolated world of every frame of the active tab, the top frame first in
-   * the result. The plugin is sent to a document once. A frame that fails or navigates away gives no result.
-   */
-  callPlugin<Result>(plugin: PagePlugin, method: string, argument?: unknown): Promise<Result[]>;
-  /** Says that a plugin changed the page: invalidates the frames and waits for the page to settle. */
-  settleAfterChange(): Promise<void>;
+  async finishDownloads(): Promise<Download[]> {
+    const { downloads } = this.state;
+    const isDone = (): boolean =>
+      downloads.unfinished === 0 && !this.browser.tabs.some(({ top }) => top.phase === "fetching");
+    // In steps, since an expected download that never begins is given up on without an event.
+    while (!(await this.deadline.race(this.browser.changes.until(isDone, 1000))));
+    return downloads.list.map((download) => ({ ...download }));
+  }
+
+  /** Asks a plugin in every frame, the top frame first. It must not change the page. */
+  async callPlugin<Result>(plugin: PagePlugin, method: string, argument?: unknown): Promise<Result[]> {
+    return (await (await this.access()).callPlugin<Result>(plugin, method, argument)).map(({ value }) => value);
+  }
 }

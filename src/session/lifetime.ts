@@ -16,9 +16,10 @@ import { attempt } from "../runtime/outcome.ts";
 import { Billing } from "./billing.ts";
 import { Calls } from "./calls.ts";
 import { BrowserConnection } from "./connection.ts";
+import { Driver } from "./driver.ts";
 import { Events } from "./events.ts";
+import { succeeded } from "./perform.ts";
 import { type SessionRecord, saveRecord, sessionClosed } from "./record.ts";
-import { SessionDriver } from "./session-driver.ts";
 import { SessionState } from "./session-state.ts";
 
 const HEARTBEAT_MS = 20_000;
@@ -107,7 +108,10 @@ export class Lifetime {
     });
     this.events.add("opened", { request_id: caller.requestId });
     if (profile) await deadline.race(restoreProfile(browser, profile));
-    if (url !== undefined) await new SessionDriver(state, browser, caller, deadline).perform({ type: "navigate", url });
+    if (url !== undefined)
+      succeeded(
+        await new Driver(state, browser, caller, deadline).perform({ type: "navigate", url }, { kind: "caller" }),
+      );
     record.hasOpened = true;
     this.save();
     log("session_opened", { request_id: caller.requestId, account_id: accountId, session_id: record.info.id });

@@ -11,11 +11,20 @@ import type {
   TextResult,
 } from "../protocol/observation.ts";
 import { type AnyOperation, defineOperation } from "./operation.ts";
+import { type StepOutcome, succeeded } from "./perform.ts";
 
 export interface ActionCall {
   action: Action;
   frameId: string;
   options: ObserveOptions;
+}
+
+export type ActionAnswer = Observation | FindResult | TextResult;
+
+/** A page-changing action answers with the next observation, and a read-only one with its result. */
+export function answerOf(outcome: StepOutcome): ActionAnswer {
+  const { observation, result } = succeeded(outcome);
+  return (observation ?? result) as ActionAnswer;
 }
 
 const reading = { changesPage: (): boolean => false, isRedacted: true };
@@ -38,13 +47,14 @@ export const snapshotOperation = defineOperation<ObserveOptions, Snapshot>({
   run: ({ driver }, options) => driver.snapshot(options),
 });
 
-export const actionOperation = defineOperation<ActionCall, Observation | FindResult | TextResult>({
+export const actionOperation = defineOperation<ActionCall, ActionAnswer>({
   name: "action",
   isRedacted: true,
   changesPage: ({ action }) => !declarationOf(action).readOnly,
   timeoutMs: ({ action }) => declarationOf(action).timeoutMs?.(action),
   summary: ({ action }) => ({ action: action.type, ref: "ref" in action ? action.ref : undefined }),
-  run: ({ driver }, { action, frameId, options }) => driver.act(action, frameId, options),
+  run: async ({ driver }, { action, frameId, options }) =>
+    answerOf(await driver.perform(action, { kind: "caller" }, { frameId, observe: options })),
 });
 
 export const browserOperations: AnyOperation[] = [

@@ -1,88 +1,196 @@
-// The one way that an action reaches the page, whoever asked for it.
-
-import type { ActionContext, ActionResult, PerformOptions } from "../actions/declaration.ts";
-import { type Action, declarationOf } from "../actions/registry.ts";
+// The only way to change a page, whoever asks: resolve, check, act, settle, judge, redact, record.
+import type { ActionContext, ActionResult, Asker } from "../actions/declaration.ts";
+import { type Action, actionSchema, declarationOf } from "../actions/registry.ts";
+import { type Step, targetsOf, withRefs } from "../actions/step.ts";
 import type { Cause } from "../browser/settling.ts";
 import type { TabAccess } from "../browser/tab-access.ts";
-import { checkDestination } from "../policy/destination.ts";
-import { gateRisks } from "../policy/gate.ts";
+import type { Refusal } from "../policy/destination.ts";
 import type { Caller } from "../protocol/caller.ts";
-import type { ControlFacts } from "../protocol/control-facts.ts";
-import { hasCode } from "../protocol/errors.ts";
-import { quote } from "../protocol/tree.ts";
-import type { Performed } from "./driver.ts";
-import type { SessionState } from "./session-state.ts";
+import { type Effect, hasCode, TillerError } from "../protocol/errors.ts";
+import { parseInput } from "../protocol/input.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import type { Observation, ObserveOptions } from "../protocol/observation.ts";
+import type { DestinationRisk } from "../protocol/session.ts";
+import type { Finder, FindOptions, Found } from "./finder.ts";
+import type { Reader } from "./reading.ts";
+import { screenControl, withheld } from "./screen.ts";
 
-/** A script link or a file that the page made leads nowhere. Whatever the script then does is guarded in its turn. */
-const GOES_NOWHERE = /^(javascript|blob):/;
+export interface PerformOptions extends FindOptions {
+  /** The frame that the caller chose the step from. It must still be good. */
+  frameId?: string;
+  /** Ends the step with an observation. Without it the page only settles. */
+  observe?: ObserveOptions;
+  /** Throws if the element that was found must not be used after all. */
+  vet?(found: Found): void;
+}
 
-export class StepWithheld extends Error {
-  readonly withheld: NonNullable<Performed["withheld"]>;
+/** What came of a step. Every face reports this one value in its own words. */
+export interface StepOutcome {
+  /** Its `details.effect` says whether the step had one. Only "none" is safe to try again. */
+  error?: TillerError;
+  /** The elements that its targets stood for. */
+  found: Found[];
+  result?: ActionResult;
+  observation?: Observation;
+}
 
-  constructor(withheld: NonNullable<Performed["withheld"]>) {
-    super(withheld.message);
-    this.withheld = withheld;
+type Performer = Reader & { caller: Caller; finder: Finder; effect: Effect };
+
+/** A caller who names a ref has seen the control, and is told what happened by the next observation. */
+const isDirect = ({ kind }: Asker): boolean => kind === "caller" || kind === "mcp";
+
+async function resolve({ finder }: Performer, step: Step, options: PerformOptions, found: Found[]): Promise<Action> {
+  const targets = targetsOf(step);
+  if (targets.length === 0) return step as Action;
+  for (const target of targets) {
+    found.push(await finder.find(target, options));
+    options.vet?.(found.at(-1) as Found);
   }
+  const refs = found.map(({ control: { ref, role } }) => {
+    if (ref) return ref;
+    throw new TillerError("not_actionable", `A ${role} cannot be acted on. Name a control in the target.`);
+  });
+  return parseInput(
+    actionSchema,
+    withRefs(step, () => refs.shift() as string),
+  );
 }
 
-function judge(state: SessionState, facts: ControlFacts): void {
-  const isLocal =
-    !facts.destination ||
-    GOES_NOWHERE.test(facts.destination) ||
-    (facts.destination.startsWith("data:") && "download" in facts.hints);
-  const refusal = isLocal ? undefined : checkDestination(new URL(facts.destination ?? ""), state.policy);
-  if (refusal)
-    throw new StepWithheld({ kind: "destination", risk: refusal.risk, message: state.clean(refusal.message) });
-  const risk = gateRisks(facts).find((found) => !state.options.allow_risks.includes(found));
-  if (!risk) return;
-  const message = `The ${facts.role} ${quote(state.clean(facts.name, 200))} carries the risk "${risk}". Create the session with that in allowRisks to allow it.`;
-  throw new StepWithheld({ kind: "gate", risk, message });
+async function checkFrame(performer: Performer, action: Action, frameId: string | undefined): Promise<TabAccess> {
+  const { state, browser } = performer;
+  const navigationsBefore = browser.navigationCount;
+  if (frameId !== undefined) state.frames.require(frameId, navigationsBefore);
+  const access = await performer.access();
+  const { top, download } = access.tab;
+  const wouldCutDownload = download?.isSaving && action.type === "navigate";
+  // A command sent while the tab fetches its next page would be held back, and then meet that page.
+  if (!declarationOf(action).leavesPage || wouldCutDownload) await access.until(() => top.phase !== "fetching");
+  if (frameId !== undefined && browser.navigationCount !== navigationsBefore)
+    state.frames.require(frameId, browser.navigationCount);
+  return access;
 }
 
-export interface Dispatched {
-  result: ActionResult;
-  /** What to wait for before the page is read. */
-  cause: Cause;
-}
-
-export async function dispatch(
+async function act(
+  performer: Performer,
   access: TabAccess,
-  state: SessionState,
-  caller: Caller,
   action: Action,
-  rules: PerformOptions,
-): Promise<Dispatched> {
+  asker: Asker,
+  cause: Cause,
+): Promise<ActionResult> {
+  const { state, caller } = performer;
   const { tab } = access;
   const declaration = declarationOf(action);
-  const cause: Cause = { tab, requestsBefore: tab.requests.started, frame: tab.top };
   const context: ActionContext = {
     access,
     state,
     caller,
-    rules,
+    asker,
     actsIn(frame) {
       cause.frame = frame;
     },
     async screen({ document }, control, intent) {
-      if (!rules.gated) return;
-      for (const facts of await access.ask(document, "facts", { ...control, intent })) judge(state, facts);
+      if (isDirect(asker)) return;
+      for (const facts of await access.ask(document, "facts", { ...control, intent })) screenControl(state, facts);
     },
   };
-  if (declaration.readOnly) return { result: (await declaration.run(context, action)) ?? undefined, cause };
+  if (declaration.readOnly) return (await declaration.run(context, action)) ?? undefined;
 
+  state.unsentForm = undefined;
   tab.requests.isActing = action.type !== "wait";
   tab.failure = undefined;
   if (!tab.download?.isSaving && action.type !== "wait") tab.download = undefined;
   try {
-    await declaration.run(context, action);
-  } catch (error) {
-    // An action that ran out of time or lost its connection may have had its effect.
-    if (hasCode(error, "unavailable") || (hasCode(error, "timeout") && action.type !== "wait"))
-      state.frames.invalidateAll();
-    throw error;
+    return (await declaration.run(context, action)) ?? undefined;
   } finally {
     tab.requests.isActing = false;
   }
-  state.frames.invalidateAll();
-  return { result: undefined, cause };
+}
+
+async function settle(performer: Performer, cause: Cause, options?: ObserveOptions): Promise<Observation | undefined> {
+  try {
+    return await (options ? performer.observe(options, cause) : performer.settle(cause).then(() => undefined));
+  } catch (error) {
+    if (!hasCode(error, "stale_frame", "element_not_found")) throw error;
+    // The action may have taken away the part of the page that was asked for.
+    if (options?.scope) return performer.observe({ ...options, scope: undefined });
+    const message = "The action was done, but the page keeps navigating and could not be read. Observe again.";
+    throw new TillerError("navigation_failed", message);
+  }
+}
+
+/** Throws if the step was delivered but did not get through. */
+function judge({ state, browser }: Performer, { tab }: TabAccess, refusalBefore: Refusal | undefined): void {
+  const refusal = browser.lastRefusal;
+  if (refusal && refusal !== refusalBefore)
+    throw withheld({ kind: "destination", risk: refusal.risk }, refusal.message);
+  if (state.unsentForm)
+    throw new TillerError("not_actionable", `The browser did not send the form. ${state.unsentForm}`);
+  if (tab.failure)
+    throw new TillerError("navigation_failed", `The step led to a page that could not be loaded: ${tab.failure}.`);
+}
+
+function explain({ state }: Performer, error: TillerError, effect: Effect, asker: Asker): TillerError {
+  let told = error;
+  if (error.code === "destination_refused" && !isDirect(asker))
+    told = withheld({ kind: "destination", risk: error.details?.risk as DestinationRisk }, error.message);
+  // Clients repeat an action on `stale_frame`.
+  if (error.code === "stale_frame" && effect !== "none")
+    told = new TillerError(
+      "outcome_unknown",
+      "The page navigated or closed during the step. Observe before you repeat it.",
+    );
+  if (told.code === "withheld") state.withheld(String(told.details?.kind), String(told.details?.risk));
+  return Object.assign(told, {
+    message: state.clean(told.message, LIMITS.urlChars),
+    details: { ...told.details, effect },
+  });
+}
+
+export async function perform(
+  performer: Performer,
+  step: Step,
+  asker: Asker,
+  options: PerformOptions,
+): Promise<StepOutcome> {
+  const { state, browser, finder } = performer;
+  const effectBefore = performer.effect;
+  const found: Found[] = [];
+  let access: TabAccess | undefined;
+  let isDone = false;
+  try {
+    const action = await resolve(performer, step, options, found);
+    access = await checkFrame(performer, action, options.frameId);
+    const { tab } = access;
+    const cause: Cause = { tab, requestsBefore: tab.requests.started, frame: tab.top };
+    const refusalBefore = browser.lastRefusal;
+    const { readOnly } = declarationOf(action);
+    if (!readOnly) performer.effect = "unknown";
+    const result = await act(performer, access, action, asker, cause);
+    if (readOnly) return { found, result };
+
+    isDone = true;
+    performer.effect = "done";
+    state.frames.invalidateAll();
+    const observation = await settle(performer, cause, options.observe);
+    if (!isDirect(asker) && action.type !== "wait") judge(performer, access, refusalBefore);
+    finder.noteStep(action.type, found[0]?.control);
+    return { found, result, observation };
+  } catch (error) {
+    if (!(error instanceof TillerError)) throw error;
+    const mayHaveActed = access?.hasSentInput && !declarationOf(step).readOnly;
+    const effect = isDone ? "done" : (error.details?.effect ?? (mayHaveActed ? "unknown" : "none"));
+    performer.effect = effect === "none" ? effectBefore : effect;
+    if (effect === "done" || (effect === "unknown" && error.code !== "not_actionable")) state.frames.invalidateAll();
+    // The element came from an old reading, and nothing was changed: a new reading settles it.
+    const wasOutdated = found.some(({ isFresh }) => !isFresh) && hasCode(error, "element_not_found", "not_actionable");
+    if (effect !== "none" || wasOutdated) finder.forget();
+    if (effect === "none" && wasOutdated) return perform(performer, step, asker, options);
+    return { found, error: explain(performer, error, effect, asker) };
+  }
+}
+
+/** For a face on which a failed step is a failed call. */
+export function succeeded(outcome: StepOutcome): StepOutcome {
+  if (outcome.error) throw outcome.error;
+  return outcome;
 }

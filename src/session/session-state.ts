@@ -43,6 +43,7 @@ export class SessionState implements BrowserHost {
   readonly frames = new FrameLedger();
   readonly errors = new Backlog<PageError>();
   readonly dialogs = new Backlog<DialogInfo>();
+  readonly knownRefs = new Map<string, string>();
   last: LastObservation | undefined;
   readonly #home: SessionHome;
   /** Why the browser refused to submit a form during the current action. */

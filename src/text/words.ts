@@ -27,3 +27,44 @@ export function wordsOf(text: string): string[] {
     .toLowerCase();
   return plain.replace(UNSPACED, pairs).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
 }
+
+/** 32-bit FNV-1a. It tells texts apart and guards nothing. Stored encodedIds hold these, so it never changes. */
+export function digest(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return (hash >>> 0).toString(36);
+}
+
+/** Scripts without letter case mostly have no spaces either, so any place is a word's edge there. */
+const WORD_CHARACTER = /[\p{Cased}\p{N}]/u;
+const JOINED_BEFORE = /[\p{Cased}\p{N}][-.,_+@/:][\p{Cased}\p{N}]$/u;
+const JOINED_AFTER = /^[\p{Cased}\p{N}][-.,_+@/:][\p{Cased}\p{N}]/u;
+
+/** Whether the part is only a piece of a code, an address or an amount, with these texts on either side of it. */
+function isPiece(before: string, part: string, after: string): boolean {
+  if (!/[\d@]/.test(part)) return false;
+  const isPrefixed = /^\d/.test(part) && /\p{L}-$/u.test(before);
+  const isFileName = !part.includes("@") && /^\.[a-z][a-z\d]{1,3}\b/.test(after);
+  const isMonth = /^\d{4}-\d\d$/.test(part);
+  return (
+    (JOINED_BEFORE.test(before + part.charAt(0)) && !isPrefixed) ||
+    (JOINED_AFTER.test(part.slice(-1) + after) && !isFileName && !isMonth)
+  );
+}
+
+/** "INV-1" is in "Download INV-1" and "INV-1.pdf", but not in "INV-10" or "INV-1-B". */
+export function hasWords(text: string, words: string): boolean {
+  const [whole, part] = [fold(text), fold(words)];
+  const isInsideWord = (at: number): boolean =>
+    WORD_CHARACTER.test(whole.charAt(at - 1)) && WORD_CHARACTER.test(whole.charAt(at));
+  for (let at = whole.indexOf(part); part && at >= 0; at = whole.indexOf(part, at + 1)) {
+    const end = at + part.length;
+    const isWhole = !isInsideWord(at) && !isInsideWord(end);
+    if (isWhole && !isPiece(whole.slice(Math.max(0, at - 2), at), part, whole.slice(end, end + 6))) return true;
+  }
+  return false;
+}
+
+export function shareWord(first: string, second: string): boolean {
+  return !new Set(wordsOf(first)).isDisjointFrom(new Set(wordsOf(second)));
+}

@@ -1,7 +1,7 @@
-import type { Line } from "../protocol/tree.ts";
+import type { Control, PageControls } from "../element/controls.ts";
+import { encodeId } from "../element/encoded-id.ts";
+import { hasState, type Line } from "../protocol/tree.ts";
 import type { Candidate, StepAction } from "../protocol/verbs.ts";
-import { type Control, hasState, isInDialog, type PageControls } from "./controls.ts";
-import { encodeId, fingerprintOf } from "./fingerprint.ts";
 
 const TYPED_ROLES = ["textbox", "searchbox", "spinbutton", "slider"];
 const BORDER_LANDMARKS = ["navigation", "banner", "complementary", "contentinfo"];
@@ -21,7 +21,7 @@ export function naturalAction(line: Line): StepAction {
 
 export function toCandidate(page: PageControls, control: Control, action: StepAction): Candidate {
   return {
-    encodedId: encodeId(fingerprintOf(page, control)),
+    encodedId: encodeId(page, control),
     action,
     role: control.line.role,
     name: control.line.name || undefined,
@@ -32,7 +32,7 @@ export function toCandidate(page: PageControls, control: Control, action: StepAc
 function prominence(control: Control): number {
   const { role, name, target, inViewport, details } = control.line;
   return (
-    (isInDialog(control) ? 16 : 0) +
+    (control.inDialog ? 16 : 0) +
     (inViewport ? 4 : 0) +
     (BORDER_LANDMARKS.includes(details?.landmark ?? "") ? 0 : 5) +
     (target && role !== "link" && role !== "clickable" ? 2 : 0) +

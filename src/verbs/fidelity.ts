@@ -1,14 +1,9 @@
-import { parentIndexes } from "../agent/relevance.ts";
-import { cutText, type Line } from "../protocol/tree.ts";
+import { isControl } from "../element/controls.ts";
+import { cutText, type Line, parentIndexes } from "../protocol/tree.ts";
 import type { Fidelity } from "../protocol/verbs.ts";
-import { hasState } from "./controls.ts";
 
 const LABEL_CHARS = 80;
 const ANNOUNCEMENTS = ["alert", "status", "dialog", "alertdialog"];
-
-function isControl(line: Line | undefined): boolean {
-  return Boolean(line && (line.target || line.occluded || hasState(line, "scrollable")));
-}
 
 export function atFidelity(lines: readonly Line[], fidelity: Fidelity): readonly Line[] {
   if (fidelity === "full") return lines;

@@ -1,9 +1,9 @@
 // The steps in a model's reply. One flat shape is asked for, and the shapes that models drift into are read too.
 import { z } from "zod";
+import type { Control, PageControls } from "../element/controls.ts";
 import { MAX_STEPS, STEP_ACTIONS, type StepAction } from "../protocol/verbs.ts";
 import { fold } from "../text/words.ts";
 import { naturalAction } from "./candidates.ts";
-import type { Control, PageControls } from "./controls.ts";
 
 /** "check" and "uncheck" are clicks that happen only if the box needs one. */
 const MODEL_ACTIONS = [...STEP_ACTIONS, "check", "uncheck"] as const;

@@ -1,7 +1,7 @@
 import { cutByRelevance } from "../agent/relevance.ts";
+import type { PageControls } from "../element/controls.ts";
 import { fence } from "../protocol/fence.ts";
 import { cutText, type Line, quote, renderLine } from "../protocol/tree.ts";
-import type { PageControls } from "./controls.ts";
 
 const URL_CHARS = 80;
 

@@ -274,7 +274,8 @@ describe("healing", () => {
     model.queue(clicks("Buy now"), clicks("Continue"), clicks("Delete project"));
     expect(await actOn(button("Buy now"), "go on")).toMatchObject(withheld("purchase"));
     await actOn(button("Continue", "id=on"), "go on");
-    expect(await actOn(button("Buy now", "id=on"), "go on")).toMatchObject({ ...withheld("purchase"), calls: 0 });
+    const paying = `<form><input autocomplete=cc-number aria-label=Card>${button("Continue now", "id=on")}</form>`;
+    expect(await actOn(paying, "go on")).toMatchObject({ ...withheld("purchase"), healed: true, calls: 0 });
     expect(await actOn(button("Delete project"), "go on")).toMatchObject({ ...withheld("delete"), calls: 1 });
   });
 

@@ -163,6 +163,16 @@ const CASES = {
     keys: 1,
     outcome: { name: "TillerError", code: "outcome_unknown" },
   },
+  "a click that may have had its effect is not sent again": {
+    ts: ({ browser }) => browser.click("e1"),
+    python: 'browser.click("e1")',
+    answers: [
+      frame("1"),
+      { status: 503, body: { error: { code: "unavailable", message: "Dropped", details: { effect: "unknown" } } } },
+    ],
+    requests: [OBSERVE, click("1")],
+    outcome: { name: "TillerError", code: "unavailable" },
+  },
   "Retry-After is waited out": {
     ts: async ({ client }) => (await client.browsers.create()).id,
     python: "result = client.browsers.create().id",

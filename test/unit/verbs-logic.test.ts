@@ -1,31 +1,15 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { Instruction } from "../../src/agent/instruction.ts";
 import { cutByRelevance } from "../../src/agent/relevance.ts";
 import { substitute, substituteUrl } from "../../src/agent/variables.ts";
 import { isConsentNotice, kindOfButton } from "../../src/page/consent/wording.ts";
 import { renderTree } from "../../src/protocol/tree.ts";
-import { Instruction } from "../../src/verbs/act/instruction.ts";
-import { PlanRecorder, toStep } from "../../src/verbs/act/plan.ts";
-import { PageControls } from "../../src/verbs/controls.ts";
-import { decodeId, encodeId, fingerprintOf, locate } from "../../src/verbs/fingerprint.ts";
+import { PlanRecorder, toActStep } from "../../src/verbs/act/plan.ts";
 import { replySchema } from "../../src/verbs/model-steps.ts";
-import { keepsMeaning } from "../../src/verbs/renames.ts";
+import { control, pageOf, text } from "../support/lines.ts";
 
 const check = (...property) => fc.assert(fc.property(...property), { seed: 5, numRuns: 200 });
-
-let refCount = 0;
-const text = (name) => ({ depth: 0, role: "text", name });
-const control = (role, name, { row = "", landmark = "", hints = {}, ...rest } = {}) => ({
-  depth: 0,
-  role,
-  name,
-  ref: `e${++refCount}`,
-  target: true,
-  details: { row, landmark, tag: role, hints },
-  ...rest,
-});
-const pageOf = (lines, url = "https://shop.example/list") => new PageControls({ url, lines });
-const idOf = (page, line) => decodeId(encodeId(fingerprintOf(page, page.withRef(line.ref))));
 
 describe("variables", () => {
   test("each value lands once, unread, in its literal range", async () => {
@@ -87,87 +71,6 @@ describe("the cut by relevance", () => {
     expect(
       renderTree(cutByRelevance([control("combobox", "Country", { options })], "ship to Uruguay", 9000).lines),
     ).toContain("Uruguay");
-  });
-});
-
-describe("fingerprints", () => {
-  const people = ["Al", "Bob", "Bobby", "Cy", "Di", "Ed"];
-  const layouts = {
-    rows: (name, index) => [
-      text(name),
-      control("button", "Edit", { row: `${name} Edit`, hints: { id: `edit-${index}`, "data-testid": "edit" } }),
-    ],
-    sections: (name) => [{ depth: 0, role: "heading", name }, control("button", "Edit")],
-    names: (name, index) => [control("button", `Edit ${name}`, { hints: { id: `edit-${index}` } })],
-  };
-  const listOf = (layout, names) => {
-    const rows = names.map(layouts[layout]);
-    return { page: pageOf(rows.flat()), buttons: rows.map((row) => row.at(-1)) };
-  };
-
-  test.each(Object.keys(layouts))("in %s that are shuffled and removed: the same one, or none", async (layout) => {
-    await check(fc.shuffledSubarray(people, { minLength: 2 }), fc.shuffledSubarray(people), (before, after) => {
-      const [old, now] = [listOf(layout, before), listOf(layout, after)];
-      const found = locate(now.page, idOf(old.page, old.buttons[0]), old.buttons[0].name);
-      expect(found?.control.line).toBe(now.buttons[after.indexOf(before[0])]);
-    });
-  });
-
-  test("twins go by position only while their number stays", () => {
-    const twins = (count) => Array.from({ length: count }, () => control("button", "Add"));
-    const [old, same, fewer] = [twins(3), twins(3), twins(2)];
-    const id = idOf(pageOf(old), old[1]);
-    expect(locate(pageOf(same), id).control.line).toBe(same[1]);
-    expect(locate(pageOf(fewer), id, "Add")).toBeUndefined();
-  });
-
-  test("a row's age is no part of it, but a time of day is", () => {
-    const find = (was, now) => {
-      const old = control("button", "Book", { row: was });
-      return locate(pageOf([control("button", "Book", { row: now })]), idOf(pageOf([old]), old));
-    };
-    expect(find("Bob 2 minutes ago Book", "Bob 1 hour ago Book")).toBeDefined();
-    expect(find("10:00 Book", "11:00 Book")).toBeUndefined();
-  });
-
-  test.each([
-    ["Only 4 left", "Only 3 left", true],
-    ["Count: 0", "Count: 12", true],
-    ["$20.00", "$1,018.50", true],
-    ["Updated 10:32", "Updated 10:35", true],
-    ["Invoice 12", "Invoice 13", false],
-    ["#12 Tea", "#13 Tea", false],
-    ["10:00", "11:00", false],
-  ])("the only button after %j is the one after %j: %s", (was, now, isSame) => {
-    const old = control("button", "Go");
-    const found = locate(pageOf([text(now), control("button", "Go")]), idOf(pageOf([text(was), old]), old));
-    expect(found !== undefined).toBe(isSame);
-  });
-
-  test("an id on another page, or a dialog's button outside it, is not the same control", () => {
-    const old = control("button", "Sign in", { hints: { id: "submit" } });
-    const other = pageOf([control("button", "Publish", { hints: { id: "submit" } })], "https://shop.example/post");
-    expect(locate(other, idOf(pageOf([old]), old), old.name)).toBeUndefined();
-    const inDialog = control("button", "OK", { landmark: "dialog" });
-    expect(locate(pageOf([control("button", "OK")]), idOf(pageOf([inDialog]), inDialog), "OK")).toBeUndefined();
-  });
-
-  test.each([
-    ["Save", "Save changes", true],
-    ["Submit", "Send it", true],
-    ["Cart (2)", "Cart (3)", true],
-    ["Follow", "Unfollow", false],
-    ["Save draft", "Publish", false],
-    ["Send", "Preview", false],
-    ["Activate", "Deactivate", false],
-    ["Start", "Stop", false],
-    ["Log in", "Log out", false],
-    ["Save", "Don't save", false],
-    ["Add to cart", "Remove from cart", false],
-    ["Message Bob", "Message Alice", false],
-    ["Invoice 12", "Invoice 13", false],
-  ])("%s renamed %s may be the same control: %s", (before, after, same) => {
-    expect(keepsMeaning(before, after)).toBe(same);
   });
 });
 
@@ -237,9 +140,9 @@ describe("a plan", () => {
       const template = 'write "kumquat {{v}}" down';
       const saved = record(template, { v: `zq${tail}` }, `kumquat zq${tail}`);
       expect(JSON.stringify(saved.steps[0].value)).toBe('[[7,15],"{{v}}"]');
-      expect(substitute(toStep(saved.steps[0], new Instruction(template, { v: next })).value, { v: next }).text).toBe(
-        `kumquat ${next}`,
-      );
+      expect(
+        substitute(toActStep(saved.steps[0], new Instruction(template, { v: next })).value, { v: next }).text,
+      ).toBe(`kumquat ${next}`);
     });
   });
 

@@ -90,7 +90,9 @@ function errorOf({ status, headers, url }: Response, text: string): TillerError 
   );
 }
 
-function isPassing({ code, status = 0 }: TillerError): boolean {
+function isPassing({ code, status = 0, details }: TillerError): boolean {
+  // The step was done, or may have been.
+  if ((details.effect ?? "none") !== "none") return false;
   if (code === "unexpected_response") return status === 429 || status >= 500;
   return status === 429 || code === "unavailable" || code === "connection_failed";
 }

@@ -13,6 +13,7 @@ const DOWNLOADS_SHOWN = 5;
 
 /** Their messages may quote the page. */
 const QUOTES_PAGE: readonly ErrorCode[] = [
+  "withheld",
   "not_actionable",
   "element_not_found",
   "destination_refused",
@@ -107,7 +108,11 @@ export function extractionText({ data, warnings, truncated }: ExtractAnswer): st
 export function failureText({ code, message, details }: Failure, requestId: string): string {
   return joinLines(
     `${code}: ${QUOTES_PAGE.includes(code) ? fence(message, "error") : message}`,
-    details?.retry_after !== undefined && `Try again in ${Math.ceil(details.retry_after)} s.`,
+    details?.effect === "done" && "The step was done, so do not repeat it.",
+    details?.effect === "unknown" && "The step may have taken effect. Check the page before you repeat it.",
+    details?.retry_after !== undefined &&
+      (details.effect ?? "none") === "none" &&
+      `Try again in ${Math.ceil(details.retry_after)} s.`,
     code === "internal" && `Request ${requestId}.`,
   );
 }

@@ -1,15 +1,15 @@
 // Calls for a caller that holds no frames, as an MCP client is. Each is one turn in the session and one metered request.
 
 import { type Action, declarationOf } from "../../actions/registry.ts";
-import { hasCode, TillerError } from "../../protocol/errors.ts";
+import { TillerError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import type { FindResult, Observation, ObserveOptions, Preview, TextResult } from "../../protocol/observation.ts";
+import type { Observation, ObserveOptions, Preview } from "../../protocol/observation.ts";
 import type { ActAnswer, ActRequest } from "../../protocol/verbs.ts";
 import { type AnyOperation, defineOperation, type OperationContext } from "../../session/operation.ts";
+import { type ActionAnswer, answerOf } from "../../session/operations.ts";
+import type { StepOutcome } from "../../session/perform.ts";
 import { actVerb } from "../../verbs/operations.ts";
 import { currentView, noteShown, showChanges, viewOf } from "./last-shown.ts";
-
-type ActionAnswer = Observation | FindResult | TextResult;
 
 const SAME_ON_ANY_PAGE: readonly Action["type"][] = ["navigate", "new_tab", "wait", "scroll", "dialog_policy"];
 
@@ -33,19 +33,15 @@ function unseenPage(action: string): TillerError {
 async function actWithoutFrame(context: OperationContext, action: Action): Promise<ActionAnswer> {
   const { driver } = context;
   const view = viewOf(context);
-  const options = { max_chars: view?.maxChars };
-  try {
-    if (view) return await driver.act(action, view.frameId, options);
-  } catch (error) {
-    if (!hasCode(error, "stale_frame")) throw error;
-  }
-  const { readOnly, leavesPage } = declarationOf(action);
-  // These need no fresh reading, and must work on a page that cannot be read.
-  if ((readOnly || leavesPage) && !isBlind(action))
-    return (await driver.perform(action)).result ?? driver.observe(options);
-  const { frame_id } = await driver.snapshot(options);
-  if (isBlind(action) && !hasOnlyAged(context)) throw unseenPage(action.type);
-  return driver.act(action, frame_id, options);
+  const observe = { max_chars: view?.maxChars };
+  const perform = (frameId?: string): Promise<StepOutcome> =>
+    driver.perform(action, { kind: "mcp" }, { frameId, observe });
+  if (!isBlind(action)) return answerOf(await perform());
+  const outcome = view && (await perform(view.frameId));
+  if (outcome && outcome.error?.code !== "stale_frame") return answerOf(outcome);
+  const { frame_id } = await driver.snapshot(observe);
+  if (!hasOnlyAged(context)) throw unseenPage(action.type);
+  return answerOf(await perform(frame_id));
 }
 
 export const mcpObserve = defineOperation<Pick<ObserveOptions, "scope" | "max_chars">, Observation>({

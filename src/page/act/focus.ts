@@ -1,11 +1,10 @@
 import type { FocusState } from "../contract.ts";
 import { contains, findAll, focusedElement, isRendered, lineage } from "../dom.ts";
-import { isTarget, knownRow } from "../elements.ts";
+import { isTarget, noteActionOn } from "../elements.ts";
 import { Refusal } from "../errors.ts";
 import { isEditor, isInTaintedField, isTextControl, rawValue, taint } from "../fields.ts";
 import { frameIdOf } from "../frames.ts";
 import { hitTest, scrollsClearOf } from "../hit-test.ts";
-import { noteAction } from "../identity.ts";
 import { startAction } from "../settle.ts";
 import { beginOn, describe, reach, requireEnabled, requireNotInert } from "./reach.ts";
 import { watchFormOf } from "./unsent-form.ts";
@@ -30,7 +29,7 @@ export function taintFocused(shownAs: string): void {
 export function focusState(): FocusState {
   const focused = focusedElement();
   const control = lineage(focused).find(isTarget);
-  if (control) noteAction(control, knownRow(control));
+  if (control) noteActionOn(control);
   startAction();
   return { frameId: focused && frameIdOf(focused), ...readyForKeys(focused) };
 }

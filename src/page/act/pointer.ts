@@ -1,11 +1,10 @@
 import type { Point } from "../contract.ts";
 import { closest, contains, elementAt, focusedElement, isConnected, lineage, matches, rootOf } from "../dom.ts";
-import { elementWithId, isTarget, knownRow } from "../elements.ts";
+import { elementWithId, isTarget, noteActionOn } from "../elements.ts";
 import { Refusal, reportError } from "../errors.ts";
 import { isEditor, isTextControl } from "../fields.ts";
 import { frameIdOf, intoFrame } from "../frames.ts";
 import type { Hit } from "../hit-test.ts";
-import { noteAction } from "../identity.ts";
 import { startAction, watchChanges } from "../settle.ts";
 import { dismissPopovers, fire, moveOnto } from "./pointer-events.ts";
 import { beginOn, reach, requireEnabled } from "./reach.ts";
@@ -88,7 +87,7 @@ export function frameAt(point: Point): { frameId: string; point: Point } | undef
   if (frameId) return { frameId, point: intoFrame(element, point) };
   requireEnabled(closest(element, FOCUSABLE) ?? element);
   const control = lineage(element).find(isTarget);
-  if (control) noteAction(control, knownRow(control));
+  if (control) noteActionOn(control);
 }
 
 export function clickAt(point: Point): void {

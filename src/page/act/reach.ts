@@ -2,13 +2,12 @@
 import { quote } from "../../protocol/tree.ts";
 import type { Point } from "../contract.ts";
 import { attribute, elementAt, lineage, parentOf, tagOf } from "../dom.ts";
-import { elementWithId, isTarget, knownRole, knownRow } from "../elements.ts";
+import { elementWithId, isTarget, knownRole, noteActionOn } from "../elements.ts";
 import { Refusal } from "../errors.ts";
 import { isTextControl } from "../fields.ts";
 import { fromFrame, ownerOf } from "../frames.ts";
 import { scrollRegionsAround } from "../geometry.ts";
 import { type Hit, hitTest, inertCause, surfacesOf, topModal } from "../hit-test.ts";
-import { noteAction } from "../identity.ts";
 import { pictureOf } from "../image-maps.ts";
 import { nameOf } from "../read/names.ts";
 import { roleOf } from "../read/roles.ts";
@@ -96,7 +95,7 @@ export function reach(element: Element): Hit {
 /** Resolves an id for an action, and starts the watch on what the action sets off. */
 export function beginOn(id: number): Element {
   const element = elementWithId(id);
-  noteAction(element, knownRow(element));
+  noteActionOn(element);
   startAction();
   return element;
 }

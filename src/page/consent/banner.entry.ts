@@ -1,5 +1,7 @@
 // The general way to answer a cookie banner: by what its buttons say.
-import type { BannerMove, BannerRequest, ConsentChoice } from "../../protocol/consent.ts";
+
+import type { BannerMove, BannerRequest, BannerState, ConsentChoice } from "../../protocol/consent.ts";
+import type { Agent } from "../agent.entry.ts";
 import { type Banner, findBanners, queryDeep } from "./find-banner.ts";
 import { type ButtonKind, isNecessarySwitch, isOptOutSwitch } from "./wording.ts";
 
@@ -43,26 +45,31 @@ function switchAllOff({ element: banner }: Banner): boolean {
   return !optional.some(consents);
 }
 
-function press(button: HTMLElement | undefined): boolean {
-  if (!button || pressed.has(button)) return false;
+function offer(button: HTMLElement | undefined, move: BannerMove["move"]): BannerMove | undefined {
+  if (!button || pressed.has(button)) return;
   pressed.add(button);
-  button.click();
   // A banner that went may come back with the same buttons.
   setTimeout(() => pressed.delete(button), 10_000);
-  return true;
+  return { id: (Reflect.get(globalThis, Symbol.for("tiller.agent")) as Agent).idFor(button), move };
 }
 
-function answer({ choice, mayOpenSettings }: BannerRequest): BannerMove {
+function look(choice: ConsentChoice): BannerState {
   const found = findBanners();
-  const banners = found.filter(({ element }) => !abandoned[choice].has(element));
-  if (banners.length === 0) return found.length > 0 ? "abandoned" : "none";
-  if (banners.some((banner) => press(buttonOf(banner, choice)))) return "answered";
-  if (choice === "accept") return "stuck";
-  for (const banner of banners) {
+  if (found.length === 0) return "none";
+  return found.every(({ element }) => abandoned[choice].has(element)) ? "abandoned" : "open";
+}
+
+function chooseButton({ choice, mayOpenSettings }: BannerRequest): BannerMove {
+  const banners = findBanners().filter(({ element }) => !abandoned[choice].has(element));
+  const first = (choose: (banner: Banner) => BannerMove | undefined): BannerMove | undefined =>
+    banners.values().map(choose).find(Boolean);
+  const plain = first((banner) => offer(buttonOf(banner, choice), "answered"));
+  if (plain || choice === "accept") return plain ?? {};
+  const saved = first((banner) => {
     const save = buttonOf(banner, "save");
-    if (save && switchAllOff(banner) && press(save)) return "answered";
-  }
-  return mayOpenSettings && banners.some((banner) => press(buttonOf(banner, "settings"))) ? "opened" : "stuck";
+    return save && switchAllOff(banner) ? offer(save, "answered") : undefined;
+  });
+  return saved ?? first((banner) => offer(mayOpenSettings ? buttonOf(banner, "settings") : undefined, "opened")) ?? {};
 }
 
 async function waitUntilGone(): Promise<boolean> {
@@ -78,4 +85,4 @@ function abandon(choice: ConsentChoice): void {
   for (const { element } of findBanners()) abandoned[choice].add(element);
 }
 
-Reflect.set(globalThis, Symbol.for("tiller.banner"), { answer, waitUntilGone, abandon });
+Reflect.set(globalThis, Symbol.for("tiller.banner"), { look, chooseButton, waitUntilGone, abandon });

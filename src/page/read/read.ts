@@ -7,6 +7,8 @@ import { Refusal, takeErrors } from "../errors.ts";
 import { boxOf, distanceFromViewport, pageScroller, scrollRoom } from "../geometry.ts";
 import { hitTest, inertCause, scrollsClearOf, surfacesOf, topModal } from "../hit-test.ts";
 import { knownRoots } from "../settle.ts";
+import { surroundingsOf } from "../subject.ts";
+import { whileUnchanged } from "../subject-text.ts";
 import { findChallenge } from "./challenge.ts";
 import { markPagination } from "./pagination.ts";
 import { LANDMARK_ROLES, roleOf } from "./roles.ts";
@@ -103,7 +105,7 @@ function checkOcclusion(entries: readonly Entry[], request: ReadRequest): PageRe
   return hitTests > MOST_HIT_TESTS ? "partial" : "full";
 }
 
-function describeFurther({ line, node, row, card }: Entry, request: ReadRequest): void {
+function describeFurther({ line, node, row, card, item }: Entry, request: ReadRequest): void {
   if (line.name.length > request.longestText) line.name = line.name.slice(0, request.longestText);
   if (line.value && line.value.length > request.longestText) line.value = line.value.slice(0, request.longestText);
   if (request.details && line.role === "heading" && isElement(node))
@@ -112,6 +114,7 @@ function describeFurther({ line, node, row, card }: Entry, request: ReadRequest)
   if (request.attributes) line.attributes = attributesOf(node);
   if (request.details) {
     line.details = {
+      surroundings: surroundingsOf(node, line.name, item),
       row: rowText(node, card ?? row, false),
       landmark: landmarkOf(node),
       tag: tagOf(node),
@@ -140,10 +143,12 @@ export function read(request: ReadRequest): PageReading {
     scroll && window !== window.top
       ? { line: { depth: 0, role: "iframe", name: "" }, node: document.documentElement, needsId: true }
       : undefined;
-  assignIds(entries, frameRoot ? [frameRoot, ...kept] : kept);
+  whileUnchanged(() => {
+    assignIds(entries, frameRoot ? [frameRoot, ...kept] : kept);
+    for (const entry of kept) describeFurther(entry, request);
+  });
   const occlusionCheck = checkOcclusion(kept, request);
   markPagination(kept);
-  for (const entry of kept) describeFurther(entry, request);
 
   const targets = entries.reduce((count, { line }) => count + (line.target ? 1 : 0), 0);
   return {

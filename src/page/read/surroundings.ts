@@ -2,7 +2,6 @@
 import {
   attribute,
   closest,
-  contains,
   eachChild,
   isElement,
   isText,
@@ -55,7 +54,7 @@ export function textPieces(
 }
 
 /** What is written before the control on its own line of a plain `<div>`. */
-export function leadingNodes(control: Element): Node[] {
+function leadingNodes(control: Element): Node[] {
   const nodes: Node[] = [];
   if (control.parentNode === document.body) return nodes;
   for (let node = previousSibling(control); node && nodes.length < 8; node = previousSibling(node)) {
@@ -63,16 +62,6 @@ export function leadingNodes(control: Element): Node[] {
     nodes.unshift(node);
   }
   return nodes;
-}
-
-/** The largest ancestor that holds this look-alike and neither of its neighbours: its card, whatever the markup. */
-export function cardAmong(control: Element, neighbours: readonly (Element | undefined)[]): Element | undefined {
-  let card: Element | undefined;
-  for (const ancestor of lineage(parentOf(control))) {
-    if (neighbours.some((other) => other && contains(ancestor, other))) break;
-    card = ancestor;
-  }
-  return card;
 }
 
 export function rowText(control: Element, row: Element | undefined, values = !isTextControl(control)): string {

@@ -29,6 +29,15 @@ import { addState } from "./states.ts";
 import { breaksNumber, isFadedOut, styleOf } from "./styles.ts";
 import type { ReadingWindow } from "./window.ts";
 
+/** Where an item is, counted from its control, so that the same place can be read again later. */
+export interface Item {
+  depth: number;
+  /** How many of its siblings belong to it, as in a flat grid. Negative for those before it. */
+  siblings?: number;
+  /** In a gallery, only the picture differs. */
+  byPicture?: boolean;
+}
+
 export interface Entry {
   line: PageLine;
   /** For text, its first text node. */
@@ -38,11 +47,8 @@ export interface Entry {
   row?: Element;
   /** What sets it apart from its look-alikes, where no row does. */
   card?: Element;
-  /** The look-alikes on either side. */
-  previous?: Entry;
-  next?: Entry;
-  /** The text of its row, once that has been read. */
-  context?: string;
+  /** The row or card whose words say what it acts on. */
+  item?: Item;
 }
 
 /** What an element passes down to its children. */
@@ -65,6 +71,9 @@ const SEPARATOR = /^[\s,.;:|·•()[\]/–—-]+$/;
 const MOST_TARGETS_IN_A_CARD = 12;
 
 const isLineNumber = ({ line }: Entry): boolean => line.role === "text" && /^\d+$/.test(line.name);
+
+/** A cursor comes and goes with a hover or a drag. What it once showed to be clickable stays so, and keeps its ref. */
+const clickables = new WeakSet<Element>();
 
 export class Walk {
   readonly entries: Entry[] = [];
@@ -240,7 +249,8 @@ export class Walk {
   #perhapsClickable(element: Element, tag: string, role: string | undefined, outer: Context, context: Context): void {
     let invitation = outer.delegated;
     if (tag === "html" || tag === "body" || tag === "form" || role === "iframe") invitation = undefined;
-    else if (context.pointer && !outer.pointer && !outer.inControl) invitation = "pointer";
+    else if (!outer.inControl && ((context.pointer && !outer.pointer) || clickables.has(element)))
+      invitation = "pointer";
     else if (!outer.inControl && hasHandler(element)) invitation ??= "handler";
     if (!invitation) return this.#structure(element, tag, role, context);
     if (delegatesToChildren(element, role) && (!outer.delegated || role)) {
@@ -274,6 +284,7 @@ export class Walk {
     const row = role === "row" || role === "listitem" ? element : context.row;
     const entry = this.#enclose(start, element, "clickable", name.text, { ...context, row });
     entry.needsId = entry.line.target = true;
+    if (invitation === "pointer") clickables.add(element);
     addState(entry.line, element, tag);
   }
 

@@ -1,22 +1,17 @@
-// One step towards a goal, inside the session object: observe, let the model choose, check its choice, act.
-
+// One turn towards a goal, inside the session object: observe, let the model choose, and take the agent loop's turn.
+import type { Step } from "../../actions/step.ts";
+import { Instruction } from "../../agent/instruction.ts";
+import { type Agent, type Turn, takeTurn } from "../../agent/loop.ts";
 import { Inference } from "../../agent/models/inference.ts";
-import { placeholdersIn, VARIABLE } from "../../agent/variables.ts";
 import { describeFile } from "../../files/files.ts";
-import { parseUrl } from "../../policy/typed-url.ts";
-import { TillerError } from "../../protocol/errors.ts";
-import type { Observation } from "../../protocol/observation.ts";
 import { cutText } from "../../protocol/tree.ts";
-import { sha256Hex } from "../../runtime/digest.ts";
 import type { OperationContext } from "../../session/operation.ts";
-import { Instruction } from "../../verbs/act/instruction.ts";
+import { type StepOutcome, succeeded } from "../../session/perform.ts";
 import { runExtract } from "../../verbs/extract/extract.ts";
-import { fillAction } from "../script.ts";
+import { stepOf } from "../script.ts";
 import { type Decision, decisionSchema, describeGoal, describePage, recall, SYSTEM } from "./goal-prompt.ts";
-import { extractedEffect, failedEffect, performedEffect, type StepEffect, type StepGrants } from "./report.ts";
+import { extractedEffect, type StepEffect, type StepGrants } from "./report.ts";
 
-/** The same move on the same page once more than this is a circle. */
-const REPEATS_ALLOWED = 2;
 const NOTE_CHARS = 1500;
 
 export interface GoalStepInput extends StepGrants {
@@ -29,56 +24,36 @@ export interface GoalStepInput extends StepGrants {
   moves: string[];
 }
 
-export interface GoalEffect extends StepEffect {
-  /** A digest of the page and of what was done to it. */
-  move?: string;
+export interface GoalEffect extends StepEffect, Turn {
   /** For `history`. */
   memory?: string;
 }
 
-/** Refs are left out, since a page that is loaded again has new ones. */
-async function digestMove(
-  { url, tree = "", scroll }: Observation,
-  { ref, ...action }: Decision["action"],
-): Promise<string> {
-  const page = tree.replace(/\[ref=(e\d+)\]/g, (_, found) => (found === ref ? "[this]" : ""));
-  return (await sha256Hex(JSON.stringify([url, page, scroll, action]))).slice(0, 16);
-}
+class GoalAgent implements Agent<Decision["action"]> {
+  readonly instruction: Instruction;
+  readonly startUrl: string | undefined;
+  readonly repeatsAllowed = 1;
+  outcome: StepOutcome | undefined;
+  readonly #context: OperationContext;
+  readonly #input: GoalStepInput;
 
-/** A variable's value or a page's text may talk the model into a URL, so only the caller's and the page's links count. */
-function checkOrigin(url: string, page: Observation, { goal, startUrl = "" }: GoalStepInput): void {
-  const written = `${goal} ${startUrl}`
-    .replace(VARIABLE, "{}")
-    .matchAll(/(https?:\/\/)?[\w.{}-]+\.[\w{}-]+(:\d+)?|https?:\/\/[\w:{}-]+/gi);
-  const links = (page.tree ?? "").matchAll(/ href=(https?:[^\s"]+)$/gm);
-  const known = [
-    page.url,
-    ...Array.from(written, ([text]) => (text.includes("://") ? text : `https://${text}`)),
-    ...Array.from(links, ([, href = ""]) => href),
-  ];
-  const { origin } = parseUrl(url, page.url);
-  if (origin !== "null" && known.some((text) => URL.parse(text)?.origin === origin)) return;
-  const message = `The model chose to open ${cutText(url, 200)}, on a site that neither the goal nor the page links to.`;
-  throw new TillerError("destination_refused", message, { risk: "domain" });
-}
-
-async function carryOut(
-  { driver }: OperationContext,
-  choice: Decision["action"],
-  page: Observation,
-  input: GoalStepInput,
-): Promise<StepEffect> {
-  const { goal, variables, credentialIds, fileIds } = input;
-  const placeholders = placeholdersIn(goal);
-  // A value that the model copied out stays plain text, whatever placeholders it holds.
-  const text = typeof choice.text === "string" ? new Instruction(goal, variables).toTemplate(choice.text) : undefined;
-  const unwritten = placeholdersIn(text ?? "").find((used) => !placeholders.includes(used));
-  if (unwritten) {
-    throw new TillerError("secret_not_allowed", `The model tried to type ${unwritten}, which the goal does not name.`);
+  constructor(context: OperationContext, input: GoalStepInput) {
+    this.instruction = new Instruction(input.goal, input.variables);
+    this.startUrl = input.startUrl;
+    this.#context = context;
+    this.#input = input;
   }
-  const action = fillAction({ ...choice, ...(text && { text }) }, variables);
-  if (action.type === "navigate") checkOrigin(action.url, page, input);
-  return performedEffect(await driver.perform(action, { gated: true, credentialIds, fileIds, placeholders }));
+
+  /** A value that the model copied out becomes its variable again, and so stays plain text whatever it holds. */
+  toStep(choice: Decision["action"]): Step {
+    const text = typeof choice.text === "string" ? { text: this.instruction.toTemplate(choice.text) } : {};
+    return stepOf({ action: { ...choice, ...text } }, this.#input.variables);
+  }
+
+  async perform(_: unknown, step: Step): Promise<void> {
+    const { credentialIds, fileIds } = this.#input;
+    this.outcome = succeeded(await this.#context.driver.perform(step, { kind: "model", credentialIds, fileIds }));
+  }
 }
 
 async function conclude(
@@ -118,22 +93,19 @@ export async function doGoalStep(context: OperationContext, input: GoalStepInput
   const { action } = decision;
   const note = cutText(decision.note ?? "", NOTE_CHARS);
   const chosen = { action: action.type, description: note };
-  if (action.type === "done") return { ...chosen, ...(await conclude(context, decision, briefing, input)) };
+  if (action.type === "done")
+    return { ...chosen, isDone: true, ...(await conclude(context, decision, briefing, input)) };
   if (action.type === "give_up") {
     return {
       ...chosen,
       error: { code: "gave_up", message: `The model gave up: ${cutText(action.reason ?? note, 500)}` },
     };
   }
-  const move = await digestMove(page, action);
-  if (input.moves.filter((earlier) => earlier === move).length >= REPEATS_ALLOWED) {
-    const message = `The run is going in circles: the model chose the same ${action.type} on the same page again.`;
-    return { ...chosen, error: { code: "no_progress", message } };
-  }
-
-  const { result, ...effect } = await carryOut(context, action, page, input).catch(failedEffect);
+  const agent = new GoalAgent(context, input);
+  const shown = { url: page.url, tree: `${page.scroll.above}\n${page.tree}` };
+  const turn = await takeTurn(agent, shown, { moves: [action], isLast: false }, input.moves);
   const name = page.targets?.find(({ ref }) => ref === action.ref)?.name;
-  const outcome = effect.error ? `failed: ${effect.error.message}` : result ? JSON.stringify(result) : "ok";
+  const outcome = turn.error ? `failed: ${turn.error.message}` : (JSON.stringify(agent.outcome?.result) ?? "ok");
   const memory = `${note} | ${cutText(JSON.stringify({ ...action, name }), 400)} | ${cutText(outcome, 1500)}`;
-  return { ...chosen, ...effect, move, memory };
+  return { ...chosen, ...turn, memory };
 }

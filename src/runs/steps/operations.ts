@@ -4,10 +4,10 @@ import { actionDeclarations } from "../../actions/registry.ts";
 import type { Download } from "../../protocol/observation.ts";
 import type { RunTarget } from "../../protocol/runs.ts";
 import { type AnyOperation, defineOperation } from "../../session/operation.ts";
-import { fillAction } from "../script.ts";
+import { stepOf } from "../script.ts";
 import { doGoalStep, type GoalEffect, type GoalStepInput } from "./goal-step.ts";
-import { performedEffect, reportStep, type StepGrants, type StepReport } from "./report.ts";
-import { doScriptStep, findVisits, type Matches, type ScriptStepInput, stepTimeoutMs } from "./script-step.ts";
+import { outcomeEffect, reportStep, type StepGrants, type StepReport } from "./report.ts";
+import { doScriptStep, findMatches, type Matches, type ScriptStepInput, stepTimeoutMs } from "./script-step.ts";
 
 /** A model's choice, an action and perhaps an extraction. The run's own deadline bounds it too. */
 export const LONGEST_CALL_MS = 180_000;
@@ -20,7 +20,9 @@ export const beginOperation = defineOperation<StepGrants & { url?: string }, Ste
     reportStep(context, async ({ driver }) => {
       await driver.attachCredentials(credentialIds);
       if (!url) return {};
-      return performedEffect(await driver.perform(fillAction({ type: "navigate", url }, variables), { gated: true }));
+      return outcomeEffect(
+        await driver.perform(stepOf({ action: { type: "navigate", url } }, variables), { kind: "script" }),
+      );
     }),
 });
 
@@ -40,11 +42,11 @@ export const goalStepOperation = defineOperation<GoalStepInput, StepReport & Goa
   run: (context, input) => reportStep(context, (counted) => doGoalStep(counted, input)),
 });
 
-export const visitsOperation = defineOperation<RunTarget, Matches>({
+export const matchesOperation = defineOperation<RunTarget, Matches>({
   name: "run.matches",
   free: true,
   changesPage: () => false,
-  run: findVisits,
+  run: findMatches,
 });
 
 export const downloadsOperation = defineOperation<Record<string, never>, Download[]>({
@@ -59,6 +61,6 @@ export const runOperations: AnyOperation[] = [
   beginOperation,
   scriptStepOperation,
   goalStepOperation,
-  visitsOperation,
+  matchesOperation,
   downloadsOperation,
 ];

@@ -1,11 +1,11 @@
 // What every step of a run does inside the session object, whatever its kind.
 
-import { TillerError } from "../../protocol/errors.ts";
+import { TillerError, toFailureData } from "../../protocol/errors.ts";
 import type { ExtractAnswer, ExtractWarning } from "../../protocol/extract.ts";
 import type { Observation } from "../../protocol/observation.ts";
 import type { RunError } from "../../protocol/runs.ts";
-import type { Performed, Withheld } from "../../session/driver.ts";
 import type { InferenceUsage, OperationContext } from "../../session/operation.ts";
+import type { StepOutcome } from "../../session/perform.ts";
 import type { RunVariables } from "../records.ts";
 
 /** What the run's request gives each of its steps. */
@@ -22,7 +22,6 @@ export interface StepEffect {
   /** Absent when the observation is the result. */
   result?: unknown;
   error?: RunError;
-  withheld?: Withheld;
   warnings?: ExtractWarning[];
   truncated?: boolean;
   /** A click on a loop's `next` changed nothing. */
@@ -37,15 +36,11 @@ export interface StepReport extends StepEffect {
 
 export function failedEffect(error: unknown): StepEffect {
   if (!(error instanceof TillerError)) throw error;
-  return { error: { code: error.code, message: error.message, details: error.details } };
+  return { error: toFailureData(error) };
 }
 
-export function withheldEffect({ message, ...withheld }: Withheld & { message: string }): StepEffect {
-  return { withheld, error: { code: "withheld", message, details: withheld } };
-}
-
-export function performedEffect({ withheld, result }: Performed): StepEffect {
-  return withheld ? withheldEffect(withheld) : { result };
+export function outcomeEffect({ error, result }: StepOutcome): StepEffect {
+  return error ? failedEffect(error) : { result };
 }
 
 export function extractedEffect({ data, warnings, truncated }: ExtractAnswer): StepEffect {
@@ -67,5 +62,9 @@ export async function reportStep<Effect extends StepEffect>(
   const effect = (await work({ ...context, countInference }).catch(failedEffect)) as StepEffect & Partial<Effect>;
   // The step has had its effect, which a page that cannot be read afterwards does not undo.
   const observation = await context.driver.observe().catch(() => undefined);
-  return { ...effect, observation, inference };
+  const error = effect.error && {
+    ...effect.error,
+    details: { effect: context.driver.effect, ...effect.error.details },
+  };
+  return { ...effect, error, observation, inference };
 }

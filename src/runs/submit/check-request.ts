@@ -8,7 +8,7 @@ import { browserOptions } from "../../protocol/session.ts";
 import type { Variables } from "../../protocol/verbs.ts";
 import { compileSchema } from "../../verbs/extract/schema.ts";
 import type { RunPlan, RunVariables } from "../records.ts";
-import { allItems, fillAction, type PlacedItem, placeItems, refUse, targetOf, variablesUsedBy } from "../script.ts";
+import { allItems, type PlacedItem, placeItems, refUse, stepOf, targetOf, variablesUsedBy } from "../script.ts";
 
 const MAX_LOOP_DEPTH = 3;
 const MAX_VARIABLE_CHARS = 256 * 1024;
@@ -30,8 +30,8 @@ function checkAction({ item, loops }: PlacedItem, variables: RunVariables): void
   const namings = [item.target, item.action.target, ref].filter((naming) => naming !== undefined).length;
   if (namings > 1) throw invalid("Name the element once, by target or by ref.");
   const isFoundLater = targetOf(item) || (refUse(type) === "required" && namings === 0);
-  fillAction({ ...item.action, ...(isFoundLater && refUse(type) !== "none" && { ref: "e1" }) }, variables);
   if (targetOf(item) && refUse(type) === "none") throw invalid(`A ${type} action takes no target.`);
+  stepOf(item, variables);
   if (isFoundLater && namings === 0 && !loops.includes("for_each")) {
     throw invalid(`A ${type} action needs a target, such as {"role": "button", "name": "Save"}.`);
   }
@@ -86,7 +86,7 @@ function checkedPlan(
       throw new TillerError("too_large", "The variables that the run uses are larger than 256 KiB. Use fewer.");
     }),
   );
-  if (request.url) fillAction({ type: "navigate", url: request.url }, variables);
+  if (request.url) stepOf({ action: { type: "navigate", url: request.url } }, variables);
   for (const placed of items) {
     try {
       checkItem(placed, variables);

@@ -6,12 +6,12 @@ import type { Download } from "../../protocol/observation.ts";
 import type { RunError, RunFile, RunStep, RunTarget } from "../../protocol/runs.ts";
 import { cutText, quote } from "../../protocol/tree.ts";
 import type { Env } from "../../runtime/env.ts";
-import type { Outcome } from "../../runtime/outcome.ts";
+import { type Outcome, withEffect } from "../../runtime/outcome.ts";
 import { type CallableOperation, sendCall } from "../../runtime/session-stub.ts";
 import { type Assignment, type Progress, type RunPlan, runCaller } from "../records.ts";
 import { schedulerOf } from "../scheduler-stub.ts";
 import type { GoalEffect } from "../steps/goal-step.ts";
-import { beginOperation, downloadsOperation, LONGEST_CALL_MS, visitsOperation } from "../steps/operations.ts";
+import { beginOperation, downloadsOperation, LONGEST_CALL_MS, matchesOperation } from "../steps/operations.ts";
 import type { StepGrants, StepReport } from "../steps/report.ts";
 import type { Matches } from "../steps/script-step.ts";
 
@@ -40,7 +40,7 @@ export interface StepLabel extends Pick<RunStep, "type" | "item" | "description"
   canSkip?(error: RunError): boolean;
 }
 
-export type StepEnd = Pick<GoalEffect, "action" | "error" | "move" | "memory" | "isLastPage">;
+export type StepEnd = Pick<GoalEffect, "error" | "move" | "isMisstep" | "isDone" | "memory" | "isLastPage">;
 
 function dialogsIn({ observation }: StepReport): string[] {
   const dialogs = observation?.dialogs.slice(0, 3) ?? [];
@@ -121,15 +121,10 @@ export class Execution {
       if (stopped) return { error: stopped };
 
       const report = await this.#report(operation, input, key);
-      const {
-        action: type = named.type,
-        description = named.description,
-        error,
-        withheld,
-        warnings,
-        observation,
-      } = report;
+      const { action: type = named.type, description = named.description, error, warnings, observation } = report;
       const status = error ? (canSkip?.(error) ? "skipped" : "failed") : "succeeded";
+      const { kind, risk } = (error?.code === "withheld" && error.details) || {};
+      const withheld = kind ? ({ kind, risk } as RunStep["withheld"]) : undefined;
       const timing = { url: observation?.url, duration_ms: Date.now() - startedAt };
       const step: RunStep = { ...begun, type, description, status, ok: !error, error, withheld, warnings, ...timing };
       const progress = {
@@ -143,12 +138,13 @@ export class Execution {
       const refusal = await this.#record({ ...progress, result, keep, warning: doubtAbout(report, index) });
       if (refusal) await this.#record({ ...progress, step: { ...step, status: "failed", ok: false, error: refusal } });
       const memory = report.memory && [report.memory, ...dialogsIn(report)].join(" | ");
-      return { action: type, error: refusal ?? error, move: report.move, memory, isLastPage: report.isLastPage };
+      const { move, isMisstep, isDone, isLastPage } = report;
+      return refusal ? { error: refusal } : { error, move, isMisstep, isDone, memory, isLastPage };
     });
   }
 
   matches(target: RunTarget): Promise<Matches> {
-    return this.#read(visitsOperation, target);
+    return this.#read(matchesOperation, target);
   }
 
   async warn(warning: string): Promise<void> {
@@ -192,7 +188,7 @@ export class Execution {
     key: string,
   ): Promise<StepReport & Partial<Report>> {
     const outcome = await this.#call(operation, input, key);
-    return outcome.ok ? outcome.value : ({ error: outcome.failure } as StepReport & Partial<Report>);
+    return outcome.ok ? outcome.value : ({ error: withEffect(outcome.failure) } as StepReport & Partial<Report>);
   }
 
   /** Throws only when the session object was not reached or was reset, and then the engine retries. */

@@ -1,9 +1,12 @@
 // The order in which a script's items run.
+import { fillTarget } from "../../agent/fill-step.ts";
+import { describeTarget } from "../../element/refusals.ts";
+import { hasWholeName } from "../../element/targets.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { RunError, RunTarget, ScriptItem } from "../../protocol/runs.ts";
-import { allItems, bodyOf, fillTarget, type PlacedItem, placeItems, targetOf } from "../script.ts";
+import { allItems, bodyOf, type PlacedItem, placeItems, targetOf } from "../script.ts";
 import { scriptStepOperation } from "../steps/operations.ts";
-import { describeTarget, hasWholeName, type Visit } from "../steps/targets.ts";
+import type { ScriptStepInput } from "../steps/script-step.ts";
 import { type Execution, RunFailure, type StepEnd } from "./execution.ts";
 
 /** What `optional` excuses. A refusal, a lost browser or an unknown outcome ends the run regardless. */
@@ -17,8 +20,7 @@ const SKIPPABLE: RunError["code"][] = [
 ];
 
 interface Scope {
-  /** The match that the nearest for_each is at. */
-  visit?: Visit;
+  inLoop?: ScriptStepInput["inLoop"];
   /** Inside an optional loop. */
   optional?: boolean;
 }
@@ -56,7 +58,7 @@ class ScriptFollower {
     }
   }
 
-  async #step(item: ScriptItem, path: string, { visit, optional }: Scope, turnsPage?: boolean): Promise<StepEnd> {
+  async #step(item: ScriptItem, path: string, { inLoop, optional }: Scope, turnsPage?: boolean): Promise<StepEnd> {
     const target = targetOf(item);
     const label = {
       type: item.action?.type ?? (item.act ? "act" : "extract"),
@@ -65,18 +67,18 @@ class ScriptFollower {
       keep: item.as ? { name: item.as, inList: this.#lists.has(item.as) } : undefined,
       canSkip: optional ? isSkippable : undefined,
     };
-    const end = await this.#run.step(label, scriptStepOperation, { ...this.#run.grants, item, visit, turnsPage });
+    const end = await this.#run.step(label, scriptStepOperation, { ...this.#run.grants, item, inLoop, turnsPage });
     if (end.error) throw new RunFailure({ ...end.error, details: { ...end.error.details, item: path } });
     return end;
   }
 
   async #forEach(placed: PlacedItem, template: RunTarget, scope: Scope): Promise<void> {
     const target = fillTarget(template, this.#run.grants.variables);
-    const { visits, rowsBeside } = await this.#run.matches(target);
-    if (visits.length === 0 && !placed.item.optional) {
+    const { loop, items } = await this.#run.matches(target);
+    if (items.length === 0 && !placed.item.optional) {
       await this.#run.warn(`${placed.path} found no ${describeTarget(target)} to visit.`);
     }
-    for (const visit of visits) await this.follow(bodyOf(placed), { ...scope, visit: { ...visit, rowsBeside } });
+    for (const item of items) await this.follow(bodyOf(placed), { ...scope, inLoop: { loop, item } });
   }
 
   async #repeat(placed: PlacedItem, loop: NonNullable<ScriptItem["repeat"]>, scope: Scope): Promise<void> {
@@ -92,7 +94,7 @@ class ScriptFollower {
         const { isLastPage } = await this.#step(
           turn,
           `${placed.path}.repeat.next`,
-          { ...scope, visit: undefined },
+          { ...scope, inLoop: undefined },
           true,
         );
         if (isLastPage) return;
@@ -108,7 +110,7 @@ class ScriptFollower {
   /** Once "Next" has been seen whole, "Next steps" does not stand in for it on the last page. */
   async #isPresent(template: RunTarget): Promise<boolean> {
     const target = fillTarget(template, this.#run.grants.variables);
-    const [first] = (await this.#run.matches(target)).visits;
+    const [first] = (await this.#run.matches(target)).items;
     if (first && hasWholeName(first, target)) template.exact = true;
     return first !== undefined;
   }

@@ -3,7 +3,7 @@ import type { Env } from "../../runtime/env.ts";
 import type { Assignment, Verdict } from "../records.ts";
 import { schedulerOf } from "../scheduler-stub.ts";
 import { Execution, RETRIES, RunFailure } from "./execution.ts";
-import { pursueGoal } from "./follow-goal.ts";
+import { followGoal } from "./follow-goal.ts";
 import { followScript } from "./follow-script.ts";
 
 async function verdictOf(work: () => Promise<void>): Promise<Verdict> {
@@ -28,7 +28,7 @@ export class RunWorkflow extends WorkflowEntrypoint<Env, { accountId: string }> 
     const run = new Execution(this.env, step, instanceId, assignment);
     const worked = await verdictOf(async () => {
       await run.begin();
-      await (goal ? pursueGoal(run, goal) : followScript(run, script));
+      await (goal ? followGoal(run, goal) : followScript(run, script));
     });
     const collected = await verdictOf(() => run.collectDownloads());
     await step.do("finish", RETRIES, async () => {

@@ -37,8 +37,10 @@ function redactLine(line: PageLine, redactor: Redactor, maxChars: number): void 
   if (line.cells) line.cells = line.cells.map(redact);
   if (line.options) line.options = line.options.map(redact);
   if (line.attributes) line.attributes = redactor.redactDeep(line.attributes);
-  if (line.details)
-    line.details = { ...line.details, row: redact(line.details.row), hints: redactor.redactDeep(line.details.hints) };
+  if (line.details) {
+    const { row, hints, surroundings } = line.details;
+    Object.assign(line.details, { row: redact(row), ...redactor.redactDeep({ hints, surroundings }) });
+  }
   if (line.details?.rowWithValues) line.details.rowWithValues = redact(line.details.rowWithValues);
 }
 

@@ -1,35 +1,26 @@
+import { Instruction } from "../../agent/instruction.ts";
 import { Inference } from "../../agent/models/inference.ts";
-import { placeholdersIn } from "../../agent/variables.ts";
 import type { ActAnswer, ActRequest } from "../../protocol/verbs.ts";
 import type { OperationContext } from "../../session/operation.ts";
-import { Instruction } from "./instruction.ts";
-import { Performer } from "./performer.ts";
+import { InstructionFollower } from "./follow-instruction.ts";
 import { PlanCache } from "./plan-cache.ts";
-import { Pursuit } from "./pursuit.ts";
-import { readCallerStep, type Step } from "./step.ts";
+import { type ActStep, readCallerStep } from "./step.ts";
+import { isMissing, StepLog } from "./step-log.ts";
 
-export interface ActOptions {
-  /** Workspace files that may be uploaded, beside the session's own. */
-  fileIds?: readonly string[];
-  /** The only credential placeholders that may resolve. The default is those that the request itself holds. */
-  placeholders?: readonly string[];
-}
-
-async function replay(performer: Performer, steps: readonly Step[]): Promise<void> {
-  performer.finder.expect(steps);
+async function replay(log: StepLog, steps: readonly ActStep[]): Promise<void> {
+  log.expect(steps);
   for (const step of steps) {
-    const outcome = await performer.attempt(step, { patient: true });
-    if (typeof outcome === "object") performer.fail(step, outcome);
-    if (outcome !== "done") return;
+    const outcome = await log.attempt(step);
+    if (outcome.error && isMissing(outcome)) log.fail(step, outcome.error);
+    if (outcome.error) return;
   }
 }
 
-/** A step that fails or is withheld is part of the answer. Bad input, and a model's failure before any step, throw. */
-export async function runAct(
-  context: OperationContext,
-  request: ActRequest,
-  options: ActOptions = {},
-): Promise<ActAnswer> {
+/**
+ * A step that fails or is withheld is part of the answer. Bad input, and a model's failure before any step, throw.
+ * `fileIds` may be uploaded beside the session's own.
+ */
+export async function runAct(context: OperationContext, request: ActRequest, fileIds?: string[]): Promise<ActAnswer> {
   const { env, caller, driver } = context;
   const { variables = {}, credentialIds = [] } = request;
   const inference = new Inference(context);
@@ -38,28 +29,22 @@ export async function runAct(
   const instruction = request.instruction ? new Instruction(request.instruction, variables) : undefined;
   if (credentialIds.length > 0) await driver.attachCredentials(credentialIds);
 
-  const performer = new Performer(context, rules, { ...options, credentialIds });
-  const succeeded = (): boolean => performer.results.every(({ ok }) => ok);
+  const log = new StepLog(driver, rules, { kind: instruction ? "model" : "script", credentialIds, fileIds });
   let planCacheHit = false;
   if (instruction) {
     const cache =
       request.cache === false ? undefined : new PlanCache(env, caller.accountId, driver.position().url, instruction);
-    const pursuit = new Pursuit(
-      inference,
-      performer,
-      instruction,
-      options.placeholders ?? placeholdersIn(instruction.template),
-    );
-    await pursuit.run(await cache?.load());
-    planCacheHit = pursuit.usedSavedPlan;
-    const plan = succeeded() && (pursuit.usedModel || performer.healed) && pursuit.recorder.finish();
+    const follower = new InstructionFollower(inference, log, instruction);
+    await follower.run(await cache?.load());
+    planCacheHit = follower.usedSavedPlan;
+    const plan = log.isOk && (follower.usedModel || log.healed) && follower.recorder.finish();
     if (plan) await cache?.save(plan);
-  } else await replay(performer, steps ?? []);
+  } else await replay(log, steps ?? []);
 
   return {
-    ok: succeeded(),
-    steps: performer.results,
+    ok: log.isOk,
+    steps: log.results,
     url: driver.position().url,
-    provenance: inference.provenance({ planCacheHit, healApplied: performer.healed, world: performer.finder.world }),
+    provenance: inference.provenance({ planCacheHit, healApplied: log.healed, world: driver.finder.world }),
   };
 }

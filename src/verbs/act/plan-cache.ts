@@ -1,17 +1,17 @@
 // Plans by account, page and instruction template. Keys are digests, so neither instructions nor values are stored.
 import { z } from "zod";
 import { readCache, writeCache } from "../../account/cache.ts";
+import type { Instruction } from "../../agent/instruction.ts";
+import { pageKey } from "../../element/controls.ts";
 import { sha256Hex } from "../../runtime/digest.ts";
 import type { Env } from "../../runtime/env.ts";
-import { pageKey } from "../controls.ts";
-import type { Instruction } from "./instruction.ts";
 import { type Plan, type SavedStep, savedStep } from "./plan.ts";
 
 const TTL_SECONDS = 30 * 24 * 60 * 60;
 
 /** With `boundTo`, the steps are in a second entry whose key takes in those variables' values. */
 const entry = z.object({
-  version: z.literal(1),
+  version: z.literal(2),
   boundTo: z.array(z.string()).optional(),
   steps: z.array(savedStep).min(1).optional(),
 });
@@ -61,7 +61,7 @@ export class PlanCache {
   }
 
   async #write(boundTo: readonly string[], content: Omit<Entry, "version">): Promise<void> {
-    const text = JSON.stringify({ version: 1, ...content });
+    const text = JSON.stringify({ version: 2, ...content });
     await writeCache(this.#env, this.#accountId, await this.#key(boundTo), text, TTL_SECONDS);
   }
 }

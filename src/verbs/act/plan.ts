@@ -1,18 +1,19 @@
 // What is remembered of an instruction that succeeded, and the checks on using it again.
+
 import { z } from "zod";
+import type { Instruction } from "../../agent/instruction.ts";
 import { substitute, VARIABLE, variableNames } from "../../agent/variables.ts";
+import type { Control, PageControls } from "../../element/controls.ts";
+import { decodeId, encodeIdentity, headOf, lastingIdentity } from "../../element/encoded-id.ts";
+import { marksOf } from "../../element/identity.ts";
+import { subjectWords } from "../../element/renames.ts";
+import { hasState } from "../../protocol/tree.ts";
 import { STEP_ACTIONS } from "../../protocol/verbs.ts";
-import { wordsOf } from "../../text/words.ts";
-import { type Control, FACETS, hasState, type PageControls, withoutAges } from "../controls.ts";
-import { decodeId, digest, encodeId, fingerprintOf, hasSameName } from "../fingerprint.ts";
-import { shareWord, subjectWords } from "../renames.ts";
-import type { Found } from "./finder.ts";
-import type { Instruction } from "./instruction.ts";
-import type { Step } from "./step.ts";
+import type { Found } from "../../session/finder.ts";
+import { digest, fold, shareWord, wordsOf } from "../../text/words.ts";
+import type { ActStep } from "./step.ts";
 
 const SWITCHING_STATES = ["checked", "expanded", "pressed"];
-/** How far a card is taken to reach on either side of its control. */
-const CARD_LINES = 4;
 
 export const savedStep = z.object({
   action: z.enum(STEP_ACTIONS),
@@ -27,10 +28,8 @@ export const savedStep = z.object({
   among: z.string().optional(),
   /** Digests of the instruction's words that singled the control out, such as the name in its row. */
   anchors: z.array(z.string()).optional(),
-  /** The same for the text before a control that had no row and no look-alike, as on a page with one card. */
-  nearby: z.array(z.string()).optional(),
-  /** And for the text after one that the instruction does not name, as in "open the urgent ticket". */
-  following: z.array(z.string()).optional(),
+  /** The same for the titles that it stood under. */
+  titles: z.array(z.string()).optional(),
 });
 export type SavedStep = z.output<typeof savedStep>;
 
@@ -44,40 +43,28 @@ function switchingState({ line }: Control): string {
   return SWITCHING_STATES.filter((state) => hasState(line, state)).join();
 }
 
-/** All that a comparison may have read. Without rows, the prices and dates are in the lines between the controls. */
-function listDigest(page: PageControls, { line, row }: Control): string {
-  if (line.options) return digest(line.options.join("\n"));
-  const peers = page.withRole(line.role);
-  const [first = 0, last = 0] = [peers[0], peers.at(-1)].map((peer) => page.lines.indexOf(peer?.line ?? line));
-  const between =
-    row === "" && peers.length > 1 ? page.lines.slice(Math.max(0, first - CARD_LINES), last + 1 + CARD_LINES) : [];
-  const texts = between.filter(({ role }) => role === "text").map(({ name }) => withoutAges(name));
-  return digest([...peers.map((peer) => `${FACETS.name(peer)}\t${FACETS.row(peer)}`), ...texts].join("\n"));
+/** All that a comparison may have read, prices included. */
+function listDigest(page: PageControls, { line, role }: Control): string {
+  const peers = page.all.filter((peer) => peer.role === role).map(({ name, subject }) => [name, ...subject].join("\t"));
+  return digest((line.options ?? peers).map((text) => fold(text).replace(/\S+ \S+ ago\b/g, "")).join("\n"));
 }
 
-/** The control's surroundings, as far as they identify it. */
+/** The words that chose a control: those around it, and those of its name that its like have others in place of. */
 function identifyingText(page: PageControls, control: Control): string {
-  return `${control.row} ${page.context(control)}`;
+  const { name, role, subject, isItem } = control;
+  const hasSiblings = page.all.some((peer) => peer !== control && peer.role === role && shareWord(peer.name, name));
+  return [...subject, ...(isItem ? control.values : []), ...(hasSiblings ? subjectWords(name) : [])].join(" ");
 }
 
-function wordDigests(text: string): Set<string> {
-  return new Set(wordsOf(text).map(digest));
-}
-
-function digestsAround(page: PageControls, control: Control): Set<string> {
-  const identifying = identifyingText(page, control).trim() || `${control.section} ${control.textBefore}`;
-  return wordDigests(`${control.line.name} ${identifying}`);
-}
-
-function anchorsOf(page: PageControls, control: Control, instruction: Instruction): string[] {
-  const { name, role } = control.line;
-  const hasSiblings = page.withRole(role).some((peer) => peer !== control && shareWord(peer.line.name, name));
-  const words = new Set([...wordsOf(identifyingText(page, control)), ...(hasSiblings ? subjectWords(name) : [])]);
-  return [...words.intersection(new Set(wordsOf(instruction.text)))].map(digest);
+/** Whether the instruction's words that stood around a control and above it still do. */
+function keepsWords({ anchors = [], titles = [] }: SavedStep, { name, subject, values, outline }: Control): boolean {
+  const near = new Set(wordsOf([name, ...subject, ...values].join(" ")).map(digest));
+  const above = near.union(new Set(wordsOf(outline.join(" ")).map(digest)));
+  return anchors.every((word) => near.has(word)) && titles.every((word) => above.has(word));
 }
 
 /** Undefined if part of the text is the model's own: it may be today's date, or something read from the page. */
-function valuePieces({ action, value = "" }: Step, { template }: Instruction): SavedStep["value"] {
+function valuePieces({ action, value = "" }: ActStep, { template }: Instruction): SavedStep["value"] {
   const isFreeText = action === "type" || action === "navigate" || action === "upload";
   const pieces: SavedStep["value"] = [];
   for (const [index, piece] of value.split(VARIABLE).entries()) {
@@ -106,7 +93,7 @@ export class PlanRecorder {
     this.#instruction = instruction;
   }
 
-  add(step: Step, found: Found | undefined): void {
+  add(step: ActStep, found: Found | undefined): void {
     const { action, checked } = step;
     const value = step.value === undefined ? undefined : valuePieces(step, this.#instruction);
     if (step.value !== undefined && !value) this.#isRepeatable = false;
@@ -137,36 +124,31 @@ export class PlanRecorder {
   }
 
   #elementOf(
-    { action, checked }: Step,
+    { action, checked }: ActStep,
     { page, control }: Found,
     used: string[],
     isModelsOption: boolean,
   ): Partial<SavedStep> {
     const { template, values, compares } = this.#instruction;
-    const {
-      line: { name },
-      section,
-      textBefore,
-      textAfter,
-    } = control;
-    const isMentioned = mentions(this.#instruction.text, name);
-    const identity = `${name} ${identifyingText(page, control)}`;
+    const { name, isItem, outline } = control;
+    const hasRivals = isItem || page.lookAlikes(control).length > 1;
+    const around = identifyingText(page, control);
+    const chosenBy = `${name} ${hasRivals ? `${around} ${page.context(control)}` : ""}`;
     for (const [variable, value] of Object.entries(values)) {
       const isOnlyEntered =
         used.includes(variable) && template.split(VARIABLE).filter((piece) => piece === variable).length === 1;
-      if (!isOnlyEntered && mentions(identity, value)) this.#chooseElements.add(variable);
+      if (!isOnlyEntered && mentions(chosenBy, value)) this.#chooseElements.add(variable);
     }
-    const hasRivals = control.row !== "" || page.lookAlikes(control).length > 1;
     const isCompared = compares && (hasRivals || isModelsOption || (action === "click" && !this.#isNamed(name)));
+    // "Add to cart" serves every product. Words of the instruction that did name a subject are among the anchors.
+    const ofAnySubject = hasRivals ? {} : { subject: [], outline: [], values: [], wholeSubject: "", exact: "" };
     return {
-      // "Add to cart" serves every product. Words of the instruction that did name a subject are in `nearby`.
-      encodedId: encodeId({ ...fingerprintOf(page, control), subject: undefined }),
+      encodedId: encodeIdentity({ ...lastingIdentity(page, control), ...ofAnySubject }, page.url),
       name: Object.values(values).some((value) => mentions(name, value)) ? undefined : name,
       state: action === "click" && checked === undefined ? switchingState(control) : undefined,
       among: isCompared ? listDigest(page, control) : undefined,
-      anchors: anchorsOf(page, control, this.#instruction),
-      nearby: hasRivals ? undefined : this.#namedIn(action === "click" ? `${section} ${textBefore}` : section),
-      following: action === "click" && !hasRivals && !isMentioned ? this.#namedIn(textAfter) : undefined,
+      anchors: this.#namedIn(around),
+      titles: this.#namedIn(outline.join(" ")),
     };
   }
 
@@ -194,33 +176,27 @@ function mentions(text: string, value: string): boolean {
   return parts.some(isTelling) || (parts.length > 0 && parts.every(isBegun));
 }
 
-export function toStep({ action, encodedId, name, value, checked }: SavedStep, { template }: Instruction): Step {
+export function toActStep({ action, encodedId, name, value, checked }: SavedStep, { template }: Instruction): ActStep {
   const pieces = value?.map((piece) => (typeof piece === "string" ? piece : template.slice(...piece)));
-  return { action, encodedId, name, checked, role: decodeId(encodedId ?? "")?.role, value: pieces?.join("") };
+  return { action, encodedId, name, checked, role: headOf(encodedId ?? "")?.role, value: pieces?.join("") };
 }
 
 /** The element is there, but the reason for choosing it may not be. */
-export function isOutdated(
-  { state, among, nearby = [], following = [] }: SavedStep,
-  { page, control }: Found,
-): boolean {
-  const around = digestsAround(page, control).union(wordDigests(control.section));
-  const after = wordDigests(control.textAfter);
+export function isOutdated(saved: SavedStep, { page, control }: Found): boolean {
+  const { state, among } = saved;
   return (
     (state !== undefined && state !== switchingState(control)) ||
     (among !== undefined && among !== listDigest(page, control)) ||
-    nearby.some((word) => !around.has(word)) ||
-    following.some((word) => !after.has(word))
+    !keepsWords(saved, control)
   );
 }
 
 /** Whether a model, asked to replace a lost control, has picked the like control of another row. */
 export function isNeighbour(lost: SavedStep, { page, control }: Found): boolean {
-  const { name, role } = control.line;
-  const fingerprint = decodeId(lost.encodedId ?? "");
+  const { name, role, isItem } = control;
+  const identity = decodeId(lost.encodedId ?? "", page);
   const isAlike =
-    (fingerprint !== undefined && hasSameName(fingerprint, control)) ||
-    (fingerprint?.role === role && (control.row !== "" || lost.name === undefined || shareWord(lost.name, name)));
-  const present = digestsAround(page, control);
-  return isAlike && (lost.anchors ?? []).some((anchor) => !present.has(anchor));
+    identity?.name === marksOf(control).name ||
+    (identity?.role === role && (isItem || lost.name === undefined || shareWord(lost.name, name)));
+  return isAlike && !keepsWords({ ...lost, titles: [] }, control);
 }

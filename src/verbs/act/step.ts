@@ -1,5 +1,6 @@
-// A step of an act, whoever made it, and the action that it becomes.
-import { type Action, actionSchema } from "../../actions/registry.ts";
+// A step of an act as its callers and its model write it, and the step that it is translated to.
+import { actionSchema } from "../../actions/registry.ts";
+import type { Step } from "../../actions/step.ts";
 import { substitute, substituteUrl } from "../../agent/variables.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import { parseInput } from "../../protocol/input.ts";
@@ -11,7 +12,7 @@ const MAX_SCROLL_PIXELS = 2000;
 const SCREENFUL_PIXELS = 600;
 const CONTROL_ROLE = /box$|button$|^(link|radio|switch|slider|tab|option|menuitem|region)$/;
 
-export interface Step {
+export interface ActStep {
   action: StepAction;
   /** A template: its variables are substituted when the step runs. */
   value?: string;
@@ -30,11 +31,11 @@ export interface ValueRules {
   fixedOrigin: boolean;
 }
 
-export function hasElement({ encodedId, name }: Step): boolean {
+function hasElement({ encodedId, name }: ActStep): boolean {
   return encodedId !== undefined || name !== undefined;
 }
 
-export function stepValue({ action, value }: Step, { variables, fixedOrigin }: ValueRules): string | undefined {
+export function stepValue({ action, value }: ActStep, { variables, fixedOrigin }: ValueRules): string | undefined {
   if (value === undefined) return undefined;
   return action === "navigate" ? substituteUrl(value, variables, { fixedOrigin }) : substitute(value, variables).text;
 }
@@ -47,9 +48,13 @@ function scrollPixels(value = ""): number {
 }
 
 /** Undefined if the wait is for a text or for the network. */
-export function waitMs(value = ""): number | undefined {
+function waitMs(value = ""): number | undefined {
   const [, amount, unit = "ms"] = /^\s*(\d+(?:\.\d+)?)\s*(ms|s|secs?|(?:milli)?seconds?)?\s*$/i.exec(value) ?? [];
   return amount === undefined ? undefined : Number(amount) * (/^s/i.test(unit) ? 1000 : 1);
+}
+
+function keyProblem(key: string): string | undefined {
+  return actionSchema.safeParse({ type: "press", key }).error?.issues[0]?.message;
 }
 
 /** What is wrong with the value for this action, if anything. */
@@ -63,7 +68,7 @@ export function valueProblem(action: StepAction, value: string | undefined): str
     case "select":
       return value === undefined ? needs("an option") : undefined;
     case "press":
-      return value === " " ? undefined : needs("a key");
+      return value ? keyProblem(value) : needs("a key");
     case "navigate":
       return needs("a URL");
     case "upload":
@@ -80,7 +85,7 @@ export function valueProblem(action: StepAction, value: string | undefined): str
 }
 
 /** Throws `invalid_request`, so that a bad last step is refused before the first one runs. */
-export function readCallerStep(input: StepInput, index: number, rules: ValueRules): Step {
+export function readCallerStep(input: StepInput, index: number, rules: ValueRules): ActStep {
   const { action, description } = input;
   const encodedId = input.encodedId || undefined;
   const needsElement = ELEMENT_ACTIONS.includes(action);
@@ -90,7 +95,7 @@ export function readCallerStep(input: StepInput, index: number, rules: ValueRule
   const meansElement = needsElement || (role !== undefined && CONTROL_ROLE.test(role));
   const written = input.name || (meansElement ? description : undefined);
   const name = encodedId ? (input.name ?? undefined) : written ? substitute(written, rules.variables).text : undefined;
-  const step: Step = {
+  const step: ActStep = {
     action,
     value: input.value?.toString(),
     role,
@@ -105,34 +110,35 @@ export function readCallerStep(input: StepInput, index: number, rules: ValueRule
   return step;
 }
 
-/** The action's parameters as a caller of /action would send them. */
-function actionInput(step: Step, ref: string | undefined, rules: ValueRules, pageUrl: string): object {
+function parametersOf(step: ActStep, rules: ValueRules, pageUrl: string): object {
   const value = stepValue(step, rules) ?? "";
   switch (step.action) {
     case "click":
-      return { type: "click", ref };
+      return {};
     case "type":
-      return {
-        type: "type",
-        ref,
-        text: value,
-        literal_ranges: substitute(step.value ?? "", rules.variables).literalRanges,
-      };
+      return { text: value, literal_ranges: substitute(step.value ?? "", rules.variables).literalRanges };
     case "select":
-      return { type: "select", ref, values: [value] };
+      return { values: [value] };
     case "press":
-      return { type: "press", ref, key: value === " " ? "Space" : value.trim() };
+      return { key: value === " " ? "Space" : value.trim() };
     case "scroll":
-      return { type: "scroll", ref, delta_y: scrollPixels(value) };
+      return { delta_y: scrollPixels(value) };
     case "upload":
-      return { type: "upload", ref, file_ids: value.split(",").map((id) => id.trim()) };
+      return { file_ids: value.split(",").map((id) => id.trim()) };
     case "navigate":
-      return { type: "navigate", url: value.startsWith("/") ? (URL.parse(value, pageUrl)?.href ?? value) : value };
+      return { url: value.startsWith("/") ? (URL.parse(value, pageUrl)?.href ?? value) : value };
     case "wait":
-      return value.trim() ? { type: "wait", text: value.trim() } : { type: "wait", state: "networkidle" };
+      return value.trim() ? { text: value.trim() } : { state: "networkidle" };
   }
 }
 
-export function toAction(step: Step, ref: string | undefined, rules: ValueRules, pageUrl: string): Action {
-  return parseInput(actionSchema, actionInput(step, ref, rules, pageUrl));
+export function toStep(step: ActStep, rules: ValueRules, pageUrl: string): Step {
+  const { action: type, encodedId, name, description } = step;
+  const ms = type === "wait" ? waitMs(stepValue(step, rules)) : undefined;
+  // An act's own deadline bounds its pauses, which may be longer than an action's.
+  if (ms !== undefined) return { type, ms };
+  const parameters = { type, ...parametersOf(step, rules, pageUrl) };
+  if (!hasElement(step)) return parseInput(actionSchema, parameters);
+  const role = step.role === "none" ? undefined : step.role;
+  return { ...parameters, target: encodedId ? { encodedId, name, description } : { role, name, exact: true } };
 }

@@ -1,52 +1,45 @@
 // Answers cookie banners: a plain button if there is one, then autoconsent's rules, then the banner's own settings.
-
-import autoconsentSource from "../../generated/autoconsent.txt";
-import bannerSource from "../../generated/banner.txt";
-import type { BannerMove, ConsentChoice, RuleResult } from "../../protocol/consent.ts";
+import { BANNER } from "../../actions/banner.ts";
+import type { BannerResult, BannerState, ConsentChoice } from "../../protocol/consent.ts";
+import { hasCode } from "../../protocol/errors.ts";
 import type { ConsentMode, ConsentReport } from "../../protocol/verbs.ts";
-import type { Driver, PagePlugin } from "../../session/driver.ts";
+import type { Driver } from "../../session/driver.ts";
 import type { OperationContext } from "../../session/operation.ts";
+import { succeeded } from "../../session/perform.ts";
 
-const BANNER: PagePlugin = { name: "tiller.banner", source: bannerSource };
-/** Hundreds of kilobytes, so it goes only to a page whose banner needs it. */
-const AUTOCONSENT: PagePlugin = { name: "tiller.autoconsent", source: autoconsentSource };
-const RULES_MS = 6000;
+type Report = Omit<ConsentReport, "mode">;
 
-/** Lets the page settle, and says whether every banner has gone. */
-async function hasCleared(driver: Driver): Promise<boolean> {
-  await driver.settleAfterChange();
-  return (await driver.callPlugin<boolean>(BANNER, "waitUntilGone")).every(Boolean);
+/** Undefined if no way cleared the banner. */
+async function clear(driver: Driver, choice: ConsentChoice): Promise<Report | undefined> {
+  const move = async (by: "button" | "rules" | "settings"): Promise<BannerResult> =>
+    succeeded(await driver.perform({ type: "answer_banner", choice, by }, { kind: "consent" })).result as BannerResult;
+  const hasGone = async (): Promise<boolean> =>
+    (await driver.callPlugin<boolean>(BANNER, "waitUntilGone")).every(Boolean);
+  const outcome = choice === "reject" ? "rejected" : "accepted";
+
+  if ((await move("button")).made === "answered" && (await hasGone())) return { outcome, handler: "fallback" };
+  const { rule } = await move("rules");
+  if (rule && (await hasGone()))
+    return { outcome: rule.succeeded && rule.clicks > 0 ? outcome : "hidden", handler: rule.rule };
+  let { made } = await move("settings");
+  if (made === "opened") ({ made } = await move("button"));
+  return made === "answered" && (await hasGone()) ? { outcome, handler: "fallback" } : undefined;
 }
 
-async function answer(
-  { driver, deadline }: OperationContext,
-  choice: ConsentChoice,
-): Promise<Omit<ConsentReport, "mode">> {
-  const move = (mayOpenSettings: boolean): Promise<BannerMove[]> =>
-    driver.callPlugin<BannerMove>(BANNER, "answer", { choice, mayOpenSettings });
-  const outcome = choice === "reject" ? "rejected" : "accepted";
-  const left = { outcome: "left", reason: `No way to ${choice} cleared the banner.` } as const;
-
-  let moves = await move(false);
-  if (moves.includes("answered") && (await hasCleared(driver))) return { outcome, handler: "fallback" };
-  if (moves.every((made) => made === "none")) return { outcome: "none" };
-  if (!moves.includes("answered") && !moves.includes("stuck")) return left;
-
-  const limitMs = Math.min(RULES_MS, deadline.remainingMs / 3);
-  const results = await driver.callPlugin<RuleResult | null>(AUTOCONSENT, "run", { choice, limitMs });
-  const ran = results.find((result) => result?.succeeded) ?? results.find(Boolean);
-  if (ran && (await hasCleared(driver))) {
-    return { outcome: ran.succeeded && ran.clicks > 0 ? outcome : "hidden", handler: ran.rule };
+async function answer(driver: Driver, choice: ConsentChoice): Promise<Report> {
+  const states = await driver.callPlugin<BannerState>(BANNER, "look", choice);
+  if (states.every((state) => state === "none")) return { outcome: "none" };
+  let reason = `No way to ${choice} cleared the banner.`;
+  try {
+    const report = states.includes("open") && (await clear(driver, choice));
+    if (report) return report;
+  } catch (error) {
+    if (!hasCode(error, "withheld", "not_actionable", "navigation_failed", "outcome_unknown", "stale_frame"))
+      throw error;
+    reason = error.message;
   }
-
-  moves = await move(true);
-  if (moves.includes("opened")) {
-    await driver.settleAfterChange();
-    moves = await move(false);
-  }
-  if (moves.includes("answered") && (await hasCleared(driver))) return { outcome, handler: "fallback" };
   await driver.callPlugin(BANNER, "abandon", choice);
-  return left;
+  return { outcome: "left", reason };
 }
 
 export async function handleConsent(context: OperationContext, mode: ConsentMode): Promise<ConsentReport> {
@@ -55,5 +48,5 @@ export async function handleConsent(context: OperationContext, mode: ConsentMode
     return { mode: "off", outcome: "skipped", reason: 'This key lacks the "execute" scope.' };
   }
   if (context.ownedByAnotherRun) return { mode: "off", outcome: "skipped", reason: "A run owns this browser." };
-  return { mode, ...(await answer(context, mode)) };
+  return { mode, ...(await answer(context.driver, mode)) };
 }

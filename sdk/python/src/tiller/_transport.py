@@ -65,6 +65,9 @@ def _error_of(response: httpx.Response) -> TillerError:
 
 
 def _is_passing(error: TillerError) -> bool:
+    # The step was done, or may have been.
+    if error.details.get("effect", "none") != "none":
+        return False
     if error.code == "unexpected_response" and (error.status or 0) >= 500:
         return True
     return error.status == 429 or error.code in ("unavailable", "connection_failed")

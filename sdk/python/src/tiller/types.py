@@ -2,7 +2,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NotRequired, TypedDict
 
-ServiceErrorCode = Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout"]
+ServiceErrorCode = Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout"]
 
 
 class BrowserInfo(TypedDict):
@@ -247,6 +247,10 @@ class ActAnswerStepWithheld(TypedDict):
     risk: Literal["delete", "purchase", "transfer", "account", "scheme", "private_network", "domain"]
 
 
+class ActAnswerStepDetails(TypedDict):
+    effect: Literal["none", "unknown", "done"]
+
+
 class ActAnswerStep(TypedDict):
     encodedId: str | None
     """Opaque; recognises its element after a reload or in another session"""
@@ -262,6 +266,8 @@ class ActAnswerStep(TypedDict):
     """The error code behind a failure of \"error\""""
     message: NotRequired[str]
     """Why it failed, was withheld or needed no click"""
+    details: NotRequired[ActAnswerStepDetails]
+    """Whether a step that failed had an effect"""
 
 
 class ActAnswer(TypedDict):
@@ -312,7 +318,7 @@ class FileList(TypedDict):
 
 
 class RunError(TypedDict):
-    code: Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout", "withheld", "max_steps", "no_progress", "gave_up", "challenge", "download_failed"]
+    code: Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout", "max_steps", "no_progress", "gave_up", "challenge", "download_failed"]
     message: str
     details: NotRequired[dict[str, Any]]
 
@@ -607,6 +613,8 @@ class StepInput(TypedDict):
     """Ignored, so that an answer's steps can be sent back as they are"""
     message: NotRequired[Any]
     """Ignored, so that an answer's steps can be sent back as they are"""
+    details: NotRequired[Any]
+    """Ignored, so that an answer's steps can be sent back as they are"""
 
 
 class ActRequest(TypedDict):
@@ -676,13 +684,15 @@ class CredentialChange(TypedDict):
 class RunTarget(TypedDict):
     role: NotRequired[str]
     name: NotRequired[str]
-    """The whole name or, if no element has it, whole words of one"""
+    """The whole name; for a link that merely navigates, whole words of it will do"""
     row: NotRequired[str]
     """Words in the row, list item or card around the element"""
     nth: NotRequired[int]
     """Which of several matches, counting from 1"""
+    contains: NotRequired[bool]
+    """Lets name be whole words of a longer name"""
     exact: NotRequired[bool]
-    """Match whole names only"""
+    """Match only the whole name of a link too"""
 
 
 ScriptItemAction = dict[str, Any]

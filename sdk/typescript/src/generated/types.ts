@@ -8,6 +8,7 @@ export type ServiceErrorCode =
   | "forbidden"
   | "secret_not_allowed"
   | "destination_refused"
+  | "withheld"
   | "not_found"
   | "stale_frame"
   | "conflict"
@@ -271,6 +272,10 @@ export interface ActAnswerStepWithheld {
   risk: "delete" | "purchase" | "transfer" | "account" | "scheme" | "private_network" | "domain";
 }
 
+export interface ActAnswerStepDetails {
+  effect: "none" | "unknown" | "done";
+}
+
 export interface ActAnswerStep {
   /** Opaque; recognises its element after a reload or in another session */
   encodedId: string | null;
@@ -286,6 +291,8 @@ export interface ActAnswerStep {
   code?: string;
   /** Why it failed, was withheld or needed no click */
   message?: string;
+  /** Whether a step that failed had an effect */
+  details?: ActAnswerStepDetails;
 }
 
 export interface ActAnswer {
@@ -353,6 +360,7 @@ export interface RunError {
     | "forbidden"
     | "secret_not_allowed"
     | "destination_refused"
+    | "withheld"
     | "not_found"
     | "stale_frame"
     | "conflict"
@@ -369,7 +377,6 @@ export interface RunError {
     | "inference_unavailable"
     | "unavailable"
     | "timeout"
-    | "withheld"
     | "max_steps"
     | "no_progress"
     | "gave_up"
@@ -674,6 +681,8 @@ export interface StepInput {
   code?: unknown;
   /** Ignored, so that an answer's steps can be sent back as they are */
   message?: unknown;
+  /** Ignored, so that an answer's steps can be sent back as they are */
+  details?: unknown;
 }
 
 export interface ActRequest {
@@ -722,13 +731,15 @@ export interface CredentialChange {
 
 export interface RunTarget {
   role?: string;
-  /** The whole name or, if no element has it, whole words of one */
+  /** The whole name; for a link that merely navigates, whole words of it will do */
   name?: string;
   /** Words in the row, list item or card around the element */
   row?: string;
   /** Which of several matches, counting from 1 */
   nth?: number;
-  /** Match whole names only */
+  /** Lets name be whole words of a longer name */
+  contains?: boolean;
+  /** Match only the whole name of a link too */
   exact?: boolean;
 }
 

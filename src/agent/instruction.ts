@@ -1,8 +1,8 @@
 // An instruction as a template with values, and the way back from a value to the template that gives it.
 
-import { substitute, usedVariables, VARIABLE } from "../../agent/variables.ts";
-import type { Variables } from "../../protocol/verbs.ts";
-import { wordsOf } from "../../text/words.ts";
+import type { Variables } from "../protocol/verbs.ts";
+import { wordsOf } from "../text/words.ts";
+import { substitute, usedVariables, VARIABLE } from "./variables.ts";
 
 /** Choices that are made by comparing, so that they hold only while the list stays as it was. */
 const COMPARING =

@@ -1,0 +1,162 @@
+// Reading the active tab once it has settled: as an observation, a snapshot, a preview, or lines for Tiller's own use.
+import { DocumentGone } from "../browser/page-document.ts";
+import { readTab, type TabReadOptions } from "../browser/read-tab.ts";
+import type { RemoteBrowser } from "../browser/remote-browser.ts";
+import { screenshot } from "../browser/screenshot.ts";
+import { type Cause, SavingDownload, type SettleOptions, Settling } from "../browser/settling.ts";
+import { TabAccess } from "../browser/tab-access.ts";
+import type { SettleRequest } from "../page/contract.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import type { Observation, ObserveOptions, Preview, PreviewOptions, Snapshot } from "../protocol/observation.ts";
+import type { Line } from "../protocol/tree.ts";
+import type { Deadline } from "../runtime/deadline.ts";
+import { type CleanReading, cleanLines } from "./observation/lines.ts";
+import { remember, toObservation } from "./observation/observation.ts";
+import type { SessionState } from "./session-state.ts";
+
+export interface ReadOptions {
+  /** The default is the whole page. A bounded reading keeps what is near the viewport. */
+  maxChars?: number;
+  /** A ref, a landmark role such as "main", or a CSS selector. `element_not_found` if nothing matches. */
+  scope?: string;
+  /** Fills `details` on every target. */
+  details?: boolean;
+}
+
+export interface Reading {
+  url: string;
+  title: string;
+  /** Frames and shadow roots merged in, in reading order, redacted. */
+  lines: Line[];
+  truncated: boolean;
+  challenge: Observation["challenge"];
+  /** "cdp" when the protocol fallback had to help. */
+  world: "extension" | "cdp";
+  /** Grows with every navigation of the active tab, its own included, and with every switch of tab. */
+  navigationCount: number;
+}
+
+function toReadOptions({ max_chars, scope, boxes, attributes }: ObserveOptions): TabReadOptions {
+  return { maxChars: max_chars ?? LIMITS.defaultTreeChars, scope, boxes, attributes, takeErrors: true };
+}
+
+/** Bound to one call and its deadline. Failures are TillerErrors, and everything returned has been redacted. */
+export class Reader {
+  readonly state: SessionState;
+  readonly browser: RemoteBrowser;
+  readonly deadline: Deadline;
+
+  constructor(state: SessionState, browser: RemoteBrowser, deadline: Deadline) {
+    this.state = state;
+    this.browser = browser;
+    this.deadline = deadline;
+  }
+
+  async access(): Promise<TabAccess> {
+    const { browser, state, deadline } = this;
+    return new TabAccess(browser, await deadline.race(browser.activeTab()), state.refs, deadline);
+  }
+
+  /** The active tab's URL and navigation count, at no cost. */
+  position(): { url: string; navigationCount: number } {
+    const { active, navigationCount } = this.browser;
+    return { url: this.state.clean(active?.url ?? "about:blank", LIMITS.urlChars), navigationCount };
+  }
+
+  /** Issues a frame, and reports dialogs, errors and new refs since the last observation. */
+  async observe(options: ObserveOptions = {}, cause?: Cause): Promise<Observation> {
+    const { state, browser } = this;
+    const kept = state.last?.navigationCount === browser.navigationCount ? state.last.reading : undefined;
+    const look = (access: TabAccess, settle: SettleRequest | undefined): Promise<CleanReading> =>
+      this.#readOnce(access, toReadOptions(options), settle);
+    const reading = await this.#settled({ cause }, look, kept !== undefined).catch((error: unknown): CleanReading => {
+      if (error instanceof SavingDownload && kept) return { ...kept, loadState: "loading", occlusionCheck: "skipped" };
+      throw error;
+    });
+    return toObservation(state, browser, reading, options);
+  }
+
+  /** Issues a frame, but leaves dialogs and errors for the next observation. */
+  async snapshot(options: ObserveOptions): Promise<Snapshot> {
+    const reading = await this.#settled({}, (access, settle) =>
+      this.#readOnce(access, { ...toReadOptions(options), takeErrors: false }, settle),
+    );
+    remember(this.state, reading);
+    const { navigationCount, tree, truncated } = reading;
+    return { frame_id: this.state.frames.issue(navigationCount), tree, truncated };
+  }
+
+  async preview(options: PreviewOptions = {}): Promise<Preview> {
+    const { keyring } = this.state;
+    const holdsSecret = (text: string): boolean => keyring.redactor.redact(text) !== text;
+    const { reading, data } = await this.#settled({ images: true }, async (access, settle) => ({
+      reading: await this.#readOnce(access, toReadOptions(options), settle),
+      data: await screenshot(access, keyring.redactor.isEmpty ? undefined : holdsSecret),
+    }));
+    return { ...toObservation(this.state, this.browser, reading, options), image: { mime_type: "image/jpeg", data } };
+  }
+
+  /** Reads the page without issuing a frame or using up what the next observation reports. Its refs are real. */
+  async read({ maxChars = LIMITS.treeChars, scope, details }: ReadOptions = {}): Promise<Reading> {
+    const { clean, keyring } = this.state;
+    if (scope) keyring.refuseProbe(scope);
+    const reading = await this.#settled({}, (access, settle) =>
+      this.#readOnce(access, { maxChars, scope, details }, settle),
+    );
+    const { lines, truncated, challenge, navigationCount } = reading;
+    return {
+      url: clean(reading.url, LIMITS.urlChars),
+      title: clean(reading.title),
+      lines,
+      truncated,
+      challenge: challenge && { ...challenge, sitekey: keyring.redactor.redactDeep(challenge.sitekey) },
+      world: reading.neededProtocol ? "cdp" : "extension",
+      navigationCount,
+    };
+  }
+
+  /** Waits for what an action started, without reading the page. */
+  async settle(cause: Cause): Promise<void> {
+    await this.#settled(
+      { cause },
+      async (access, settle) => settle && access.ask(access.tab.top.document, "finishAction", settle),
+    );
+  }
+
+  /** Looks at the active tab once it has settled. If that tab closes meanwhile, looks at the one that takes over. */
+  async #settled<Value>(
+    options: SettleOptions,
+    look: (access: TabAccess, settle: SettleRequest | undefined) => Promise<Value>,
+    stopsAtDownload = false,
+  ): Promise<Value> {
+    for (;;) {
+      const access = await this.access();
+      const { cause } = options;
+      const isSameTab = cause === undefined || cause.tab === access.tab;
+      const settling = new Settling(
+        access,
+        isSameTab ? options : { ...options, cause: { tab: access.tab, requestsBefore: 0, frame: access.tab.top } },
+      );
+      try {
+        return await settling.run((settle) => look(access, settle), stopsAtDownload);
+      } catch (error) {
+        if (!(error instanceof DocumentGone && access.tab.isClosed && this.browser.isConnected)) throw error;
+      }
+    }
+  }
+
+  async #readOnce(
+    access: TabAccess,
+    options: TabReadOptions,
+    settle: SettleRequest | undefined,
+  ): Promise<CleanReading> {
+    const { state } = this;
+    const [reading] = await Promise.all([
+      readTab(access, options, settle),
+      options.takeErrors && this.deadline.race(this.browser.refreshTitles()),
+    ]);
+    for (const error of reading.errors) state.failed(error);
+    state.errors.countUnseen(reading.errorCount - reading.errors.length);
+    return { ...reading, errors: [], ...cleanLines(reading, state.keyring.redactor, options.maxChars) };
+  }
+}

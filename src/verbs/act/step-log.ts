@@ -1,0 +1,93 @@
+// Performs an act's steps, and keeps the account of them that its answer gives.
+import type { Asker } from "../../actions/declaration.ts";
+import { type Failure, TillerError } from "../../protocol/errors.ts";
+import type { RunError } from "../../protocol/runs.ts";
+import { hasState } from "../../protocol/tree.ts";
+import type { StepResult, Withheld } from "../../protocol/verbs.ts";
+import type { Driver } from "../../session/driver.ts";
+import type { Found } from "../../session/finder.ts";
+import type { PerformOptions, StepOutcome } from "../../session/perform.ts";
+import { toCandidate } from "../candidates.ts";
+import { type ActStep, stepValue, toStep, type ValueRules } from "./step.ts";
+
+/** How long an earlier step is given to bring up the next one's control. */
+export const NEXT_CONTROL_WAIT_MS = 4000;
+
+type Verdict = Pick<StepResult, "ok" | "failure" | "withheld" | "code" | "message" | "details">;
+
+function verdictOf({ code, message, details = {} }: Failure | RunError): Verdict {
+  const { effect = "none", candidates: _, ...reason } = details;
+  const failed = { ok: false, message, details: { effect } } as Verdict;
+  if (code === "withheld") return { ...failed, withheld: reason as Withheld };
+  if (code === "destination_refused") return { ...failed, withheld: { ...reason, kind: "destination" } as Withheld };
+  if (code === "element_not_found" || code === "not_actionable" || code === "timeout")
+    return { ...failed, failure: code };
+  if (code === "stale_frame") return { ...failed, failure: "navigated_away" };
+  return { ...failed, failure: "error", code: code === "no_progress" ? "inference_failed" : code };
+}
+
+export class StepLog {
+  readonly results: StepResult[] = [];
+  readonly driver: Driver;
+  readonly rules: ValueRules;
+  healed = false;
+  readonly #asker: Asker;
+
+  constructor(driver: Driver, rules: ValueRules, asker: Asker) {
+    this.driver = driver;
+    this.rules = rules;
+    this.#asker = asker;
+  }
+
+  get isOk(): boolean {
+    return this.results.every(({ ok }) => ok);
+  }
+
+  expect(steps: readonly ActStep[]): void {
+    this.driver.finder.expect(steps.flatMap(({ encodedId }) => encodedId ?? []));
+  }
+
+  /** A step whose element was not found is left out of the log, since the act may yet find another way. */
+  async attempt(actStep: ActStep, how: PerformOptions = {}): Promise<StepOutcome> {
+    const step = toStep(actStep, this.rules, this.driver.position().url);
+    let isAlreadySo = false;
+    const vet = (found: Found): void => {
+      how.vet?.(found);
+      isAlreadySo = actStep.checked === hasState(found.control.line, "checked");
+      if (isAlreadySo) throw new TillerError("conflict", "It needs no click.");
+    };
+    const waitMs = how.waitMs ?? (this.results.length > 0 ? NEXT_CONTROL_WAIT_MS : 0);
+    const needsFresh = how.needsFresh || actStep.checked !== undefined;
+    const outcome = await this.driver.perform(step, this.#asker, { waitMs, needsFresh, vet });
+    const { error, found } = outcome;
+    if (error?.code === "session_closed") throw error;
+    if (isAlreadySo) {
+      const message = `It was ${actStep.checked ? "checked" : "unchecked"} already, so it was not clicked.`;
+      this.#record(actStep, found[0], { ok: true, message });
+      return { found };
+    }
+    if (!isMissing(outcome)) this.#record(actStep, found[0], error ? verdictOf(error) : { ok: true });
+    return outcome;
+  }
+
+  /** Ends the act with a step that could not be carried out. */
+  fail(step: ActStep, why: Failure | RunError): void {
+    this.#record(step, undefined, verdictOf(why));
+  }
+
+  #record(step: ActStep, found: Found | undefined, verdict: Verdict): void {
+    const { action, encodedId = null, role = "none", name } = step;
+    const value = stepValue(step, { ...this.rules, fixedOrigin: false });
+    const description = step.description ?? name ?? `${action} ${value ?? ""}`.trim();
+    const element = found
+      ? toCandidate(found.page, found.control, action)
+      : { encodedId, action, role, name, description };
+    const keepsDescription = step.description !== undefined && !found?.healed;
+    this.healed ||= found?.healed ?? false;
+    this.results.push({ ...element, ...(keepsDescription && { description }), value, ...verdict });
+  }
+}
+
+export function isMissing({ error }: StepOutcome): boolean {
+  return error?.details?.effect === "none" && (error.code === "element_not_found" || error.code === "stale_frame");
+}
