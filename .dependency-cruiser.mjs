@@ -1,6 +1,6 @@
 // Which folder of src may import which. A folder that is not listed may import nothing, and nothing may import it.
 const PURE = ["protocol", "text", "element", "policy"];
-const STORAGE = [...PURE, "runtime", "secrets", "account", "files"];
+const STORAGE = [...PURE, "runtime", "secrets", "account", "files", "extractors"];
 const SESSION = [...STORAGE, "page", "browser", "actions", "session"];
 
 const LAYERS = {
@@ -12,7 +12,9 @@ const LAYERS = {
   runtime: ["protocol"],
   secrets: [...PURE, "runtime"],
   account: ["protocol", "runtime"],
-  files: ["protocol", "runtime"],
+  pdf: ["protocol"],
+  extractors: ["protocol", "text", "runtime"],
+  files: ["protocol", "runtime", "pdf"],
   browser: [...PURE, "runtime", "page"],
   actions: [...STORAGE, "page", "browser"],
   session: SESSION,

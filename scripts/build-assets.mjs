@@ -17,3 +17,15 @@ await build({
   target: "chrome120",
   legalComments: "none",
 });
+
+await build({
+  absWorkingDir: root,
+  entryPoints: ["src/pdf/engine.ts"],
+  outfile: "src/generated/pdf-engine.js",
+  inject: ["src/pdf/allowance.ts"],
+  bundle: true,
+  minify: true,
+  format: "esm",
+  conditions: ["workerd"],
+  legalComments: "none",
+});

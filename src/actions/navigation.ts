@@ -42,6 +42,7 @@ async function travel(access: TabAccess, start: () => Promise<unknown>): Promise
       START_WAIT_MS,
     );
 
+  if (tab.download) tab.download.wasAskedFor = true;
   if (tab.refusedToLeave) {
     throw new TillerError(
       "not_actionable",

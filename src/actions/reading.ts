@@ -8,6 +8,7 @@ import { LIMITS } from "../protocol/limits.ts";
 import type { FindResult, TextResult } from "../protocol/observation.ts";
 import { cutText } from "../protocol/tree.ts";
 import { type ActionContext, defineAction } from "./declaration.ts";
+import { openedFile, readDownload } from "./opened-file.ts";
 
 const MARKDOWN = { name: "tiller.markdown", source: markdownSource };
 const LONGEST_MATCH_NAME = 500;
@@ -32,6 +33,14 @@ export async function pageText({ access, state }: ActionContext, format: "text" 
   return state.keyring.redactor.redact(whole.replace(/\n{3,}/g, "\n\n").trim());
 }
 
+async function tabText(context: ActionContext, format: "text" | "markdown"): Promise<string> {
+  const { access, state, caller } = context;
+  const file = openedFile(access.tab, true);
+  if (!file) return pageText(context, format);
+  const { text, truncated } = await readDownload(state.env, caller.accountId, file, access.deadline.signal);
+  return state.keyring.redactor.redact(truncated ? `${text}\n\n[The rest of the file is too long to read]` : text);
+}
+
 export const text = defineAction({
   name: "text",
   description: "Read the page's text, plain or as Markdown with tables and links",
@@ -42,7 +51,7 @@ export const text = defineAction({
     offset: z.int().min(0).optional().describe("Characters to skip, for reading on"),
   }),
   async run(context, { format = "text", max_chars: maxChars = LIMITS.textChars, offset = 0 }): Promise<TextResult> {
-    const whole = await pageText(context, format);
+    const whole = await tabText(context, format);
     const rest = whole.slice(offset).replace(/^[\udc00-\udfff]/, "");
     const part = cutText(rest, maxChars);
     return { text: part, truncated: part.length < rest.length, total: whole.length };

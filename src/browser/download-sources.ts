@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { parse as parseDisposition } from "content-disposition";
 import { within } from "../runtime/deadline.ts";
 import { type Cdp, ignoreFailure, type Protocol } from "./cdp.ts";
-import type { IncomingDownload } from "./host.ts";
+import type { IncomingDownload, TabDownload } from "./host.ts";
 import type { OpenTabs } from "./open-tabs.ts";
 import type { PageDocument } from "./page-document.ts";
 import type { Tab } from "./tab.ts";
@@ -28,8 +28,10 @@ function header({ responseHeaders = [] }: Paused, wanted: string): string {
 
 const mediaType = (paused: Paused): string => (header(paused, "content-type").split(";")[0] ?? "").trim().toLowerCase();
 
+const isAttachment = (paused: Paused): boolean => /^\s*attachment/i.test(header(paused, "content-disposition"));
+
 export function isFile(paused: Paused): boolean {
-  if (/^\s*attachment/i.test(header(paused, "content-disposition"))) return true;
+  if (isAttachment(paused)) return true;
   const [type = "", subtype = ""] = mediaType(paused).split("/");
   return type !== "" && !(Object.hasOwn(SHOWN_IN_A_TAB, type) && SHOWN_IN_A_TAB[type]?.test(subtype));
 }
@@ -67,13 +69,14 @@ export async function captureResponse(
 ): Promise<void> {
   const { host, changes } = browser;
   const contentType = mediaType(paused);
-  const state = { isPdf: contentType === "application/pdf", isSaving: true };
+  const isPdf = contentType === "application/pdf";
+  const state: TabDownload = { isPdf, isInlinePdf: isPdf && !isAttachment(paused), isSaving: true };
   if (tab) tab.download = state;
   changes.announce();
   const taken = await cdp
     .send("Fetch.takeResponseBodyAsStream", { requestId: paused.requestId })
     .catch(() => undefined);
-  await host.download({
+  state.saved = await host.download({
     url: paused.request.url,
     filename: parseDisposition(header(paused, "content-disposition")).parameters.filename,
     contentType,

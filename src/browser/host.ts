@@ -1,6 +1,6 @@
 import type { PageAnswer } from "../page/contract.ts";
 import type { DestinationPolicy, Refusal } from "../policy/destination.ts";
-import type { DialogInfo, PageError } from "../protocol/observation.ts";
+import type { DialogInfo, Download, PageError } from "../protocol/observation.ts";
 import type { BrowserOptions } from "../protocol/session.ts";
 
 /** What a new connection needs in order to carry on where the last one stopped. */
@@ -26,6 +26,16 @@ export interface IncomingDownload {
   body: ReadableStream<Uint8Array> | string;
 }
 
+/** A file that came in place of a tab's next page. */
+export interface TabDownload {
+  isPdf: boolean;
+  isInlinePdf: boolean;
+  isSaving: boolean;
+  /** The caller named its address, rather than setting off something on the page. */
+  wasAskedFor?: boolean;
+  saved?: Download;
+}
+
 /** The session, as its browser sees it. No text that is passed to it has been redacted yet. */
 export interface BrowserHost {
   options: BrowserOptions;
@@ -38,7 +48,7 @@ export interface BrowserHost {
   failed(error: PageError): void;
   answered(answer: PageAnswer<unknown>): void;
   /** Resolves once the bytes are stored or given up on. */
-  download(download: IncomingDownload): Promise<void>;
+  download(download: IncomingDownload): Promise<Download | undefined>;
   /** Downloads that have been asked for or have begun, and are not over. */
   unfinishedDownloads(): number;
   disconnected(): void;

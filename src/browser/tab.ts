@@ -4,7 +4,7 @@ import type { TillerError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { type Cdp, type EventName, type EventOf, ignoreFailure, type Protocol } from "./cdp.ts";
 import type { Changes } from "./changes.ts";
-import type { BrowserHost } from "./host.ts";
+import type { BrowserHost, TabDownload } from "./host.ts";
 import { PageDocument } from "./page-document.ts";
 import { PageFrame } from "./page-frame.ts";
 import { Requests } from "./requests.ts";
@@ -45,7 +45,7 @@ export class Tab {
   /** Why the last navigation of the top frame came to nothing. */
   failure: string | undefined;
   /** The last navigation turned out to be a file. While it is "saving", the page cannot be reached. */
-  download: { isPdf: boolean; isSaving: boolean } | undefined;
+  download: TabDownload | undefined;
   refusedToLeave = false;
   /** Counts navigations of any kind, in any frame. */
   moves = 0;

@@ -7,3 +7,5 @@ declare module "*.html" {
   const text: string;
   export default text;
 }
+// Built from src/pdf/engine.ts, which gives its types.
+declare module "*/pdf-engine.js";

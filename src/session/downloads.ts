@@ -74,7 +74,13 @@ export class Downloads {
     return request?.filename;
   }
 
-  async receive({ url, filename, contentType, declaredBytes = 0, body }: IncomingDownload): Promise<void> {
+  async receive({
+    url,
+    filename,
+    contentType,
+    declaredBytes = 0,
+    body,
+  }: IncomingDownload): Promise<Download | undefined> {
     const { env, accountId, kv, clean } = this.#owner;
     const asked = this.#takeRequest(url);
     if (this.list.length >= MOST_DOWNLOADS) return;
@@ -110,5 +116,6 @@ export class Downloads {
     }
     kv.put(STORAGE_KEY, this.list);
     this.#owner.finished(download);
+    return download;
   }
 }

@@ -3,7 +3,7 @@ import type { BrowserHost, BrowserMemory, IncomingDownload } from "../browser/ho
 import { Refs } from "../browser/refs.ts";
 import type { PageAnswer } from "../page/contract.ts";
 import type { DestinationPolicy, Refusal } from "../policy/destination.ts";
-import type { DialogInfo, PageError } from "../protocol/observation.ts";
+import type { DialogInfo, Download, PageError } from "../protocol/observation.ts";
 import type { BrowserOptions } from "../protocol/session.ts";
 import { cutText } from "../protocol/tree.ts";
 import { type Env, flagSetting } from "../runtime/env.ts";
@@ -123,7 +123,7 @@ export class SessionState implements BrowserHost {
     for (const { url, filename } of downloads) this.downloads.expect(url, filename);
   }
 
-  download(download: IncomingDownload): Promise<void> {
+  download(download: IncomingDownload): Promise<Download | undefined> {
     return this.downloads.receive(download);
   }
 
