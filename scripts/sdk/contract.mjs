@@ -19,6 +19,9 @@ const ANSWERS = `browserInfo sessionInfo sessionEvent target observation preview
   runStep runFile runUsage callbackState runSummary runInfo runAccepted runList automationSummary automationInfo
   automationCreated automationList keyInfo issuedKey quantities usageReport callback`;
 
+/** Optional, but given so often that a method takes them by position. */
+const USUAL_FIELDS = ["delta_y", "to_ref"];
+
 /** @param {string} name */
 export const pascalCase = (name) => name.replace(/(?:^|_)(.)/g, (_, letter) => letter.toUpperCase());
 
@@ -123,7 +126,9 @@ export async function readContract() {
   const actions = [];
   for (const { name, description, readOnly, params } of service.actionDeclarations) {
     const fields = shapes.fieldsOf(pascalCase(name), z.toJSONSchema(params, { io: "input" }), true);
-    const positional = fields.filter(({ isRequired }) => isRequired || fields.length === 1);
+    const positional = fields.filter(
+      (field) => field.isRequired || fields.length === 1 || USUAL_FIELDS.includes(field.name),
+    );
     const options = fields.filter((field) => !positional.includes(field));
     const result = readOnly ? `${pascalCase(name)}Result` : "Observation";
     actions.push({ name, description, readOnly, result, positional, options });

@@ -78,11 +78,14 @@ const optionsName = ({ name, options }) => (options.length > 0 ? `${pascalCase(n
 const optionsSource = (action) =>
   typedDict(optionsName(action), action.options, { base: action.readOnly ? "TypedDict" : "ObserveOptions" });
 
+/** @param {string} type as written within the module of types */
+const qualified = (type) => type.replace(/(?<=list\[)(?=[A-Z])(?!Literal)/, "types.");
+
 /** @param {Action} action */
 function methodSource(action) {
   const { name, description, result, positional } = action;
   const parameters = positional.map(
-    (field) => `${field.name}: ${typeOf(field.schema)}${field.isRequired ? "" : " | None = None"}, `,
+    (field) => `${field.name}: ${qualified(typeOf(field.schema))}${field.isRequired ? "" : " | None = None"}, `,
   );
   const sent = positional.map((field) => `, "${field.name}": ${field.name}`);
   return `    def ${name}(self, ${parameters.join("")}**options: Unpack[types.${optionsName(action)}]) -> types.${result}:

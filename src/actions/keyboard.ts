@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Chord, editingCommand, parseChord, pressChord, typeKeys } from "../browser/keyboard.ts";
-import { DocumentGone } from "../browser/page-document.ts";
+import { DocumentGone, type PageDocument } from "../browser/page-document.ts";
 import type { PageFrame } from "../browser/page-frame.ts";
 import type { Located } from "../browser/tab-access.ts";
 import { hasCode, TillerError } from "../protocol/errors.ts";
@@ -10,18 +10,20 @@ import { type ActionContext, defineAction } from "./declaration.ts";
 import { locate, requireUncoveredFrame } from "./pointer.ts";
 import { resolveSecrets, secretNotAllowed, taintIfSecret } from "./typed-secrets.ts";
 
-const typedText = z
+export const typedText = z
   .string()
   .refine(
     (text) => text.length <= LIMITS.typedChars || [...text].length <= LIMITS.typedChars,
     "4000 characters at most",
   )
   .meta({ maxLength: LIMITS.typedChars, description: "May hold {{secret:name}} and {{totp:name}}" });
-const literalRanges = z
+export const literalRanges = z
   .array(z.array(z.int().min(0)).length(2))
   .max(LIMITS.typedChars)
   .optional()
   .describe("[start, end] spans of the text in which placeholders are plain text");
+
+export const optionValues = z.array(z.string().max(LIMITS.typedChars)).max(200);
 
 const chord = (text: string): Chord => parseChord(text) as Chord;
 
@@ -79,6 +81,25 @@ async function pressKey(context: ActionContext, keys: Chord, located?: Located):
   await pressChord(access, keys);
 }
 
+export async function replaceText(context: ActionContext, located: Located, typing: Typing): Promise<void> {
+  await requireUncoveredFrame(context.access, located);
+  await typeInto(context, located.frame, located.id, typing);
+}
+
+/** At the focus, unless the document has moved on: a code may have submitted itself. */
+export async function pressEnter(context: ActionContext, frame: PageFrame, document: PageDocument): Promise<void> {
+  if (document.isGone || ["requested", "fetching"].includes(frame.phase)) return;
+  await pressKey(context, chord("Enter")).catch((error: unknown) => {
+    if (!(error instanceof DocumentGone)) throw error;
+  });
+}
+
+export async function chooseOptions(context: ActionContext, located: Located, values: string[]): Promise<void> {
+  await context.screen(located.frame, { id: located.id }, { kind: "select", values });
+  await requireUncoveredFrame(context.access, located);
+  await context.access.ask(located.document, "select", { id: located.id, values });
+}
+
 export const type = defineAction({
   name: "type",
   description: "Replace a field's content with text; submit presses Enter afterwards",
@@ -90,17 +111,11 @@ export const type = defineAction({
     literal_ranges: literalRanges,
   }),
   async run(context, { ref, submit, ...typing }) {
-    const { access } = context;
     const located = await locate(context, ref);
     // Before as well as after typing, so that a withheld step leaves the field as it was.
     if (submit) await context.screen(located.frame, { id: located.id }, { kind: "key", key: "Enter" });
-    await requireUncoveredFrame(access, located);
-    await typeInto(context, located.frame, located.id, typing);
-    // A code may have submitted itself.
-    if (!submit || located.document.isGone || ["requested", "fetching"].includes(located.frame.phase)) return;
-    await pressKey(context, chord("Enter")).catch((error: unknown) => {
-      if (!(error instanceof DocumentGone)) throw error;
-    });
+    await replaceText(context, located, typing);
+    if (submit) await pressEnter(context, located.frame, located.document);
   },
 });
 
@@ -139,11 +154,6 @@ export const press = defineAction({
 export const select = defineAction({
   name: "select",
   description: "Choose options of a list, by value or else by label",
-  params: z.strictObject({ ref: elementRef, values: z.array(z.string().max(LIMITS.typedChars)).max(200) }),
-  async run(context, { ref, values }) {
-    const located = await locate(context, ref);
-    await context.screen(located.frame, { id: located.id }, { kind: "select", values });
-    await requireUncoveredFrame(context.access, located);
-    await context.access.ask(located.document, "select", { id: located.id, values });
-  },
+  params: z.strictObject({ ref: elementRef, values: optionValues }),
+  run: async (context, { ref, values }) => chooseOptions(context, await locate(context, ref), values),
 });

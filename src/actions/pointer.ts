@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { clickMouse, dragMouse, moveMouse } from "../browser/mouse.ts";
+import { keyName } from "../browser/keyboard.ts";
+import { type Click, clickMouse, moveMouse } from "../browser/mouse.ts";
 import type { Located, TabAccess } from "../browser/tab-access.ts";
 import type { Point } from "../page/contract.ts";
-import { TillerError } from "../protocol/errors.ts";
+import { choice } from "../protocol/input.ts";
 import { elementRef } from "../protocol/observation.ts";
 import { type ActionContext, defineAction } from "./declaration.ts";
 
@@ -13,14 +14,10 @@ export async function locate(context: ActionContext, ref: string): Promise<Locat
 }
 
 /** Where a real pointer has to go. The browser routes one into frames by what it last painted. */
-async function toScreen(access: TabAccess, { frame }: Located, point: Point): Promise<Point> {
+export async function toScreen(access: TabAccess, { frame }: Located, point: Point): Promise<Point> {
   const onScreen = await access.toTopPoint(frame, point);
   if (access.tab.frames.size > 1) await access.ask(access.tab.top.document, "nextPaint", undefined);
   return onScreen;
-}
-
-async function aimAt(access: TabAccess, located: Located): Promise<Point> {
-  return toScreen(access, located, await access.ask(located.document, "aim", { id: located.id, enabled: false }));
 }
 
 /** A frame's own document cannot tell that something lies over the frame. */
@@ -29,12 +26,42 @@ export async function requireUncoveredFrame(access: TabAccess, { frame, document
     await access.toTopPoint(frame, await access.ask(document, "aim", { id, enabled: true }));
 }
 
-export async function clickElement({ access, state, screen }: ActionContext, located: Located): Promise<void> {
+export const viewportPoint = z.strictObject({ x: z.number().min(0).max(100_000), y: z.number().min(0).max(100_000) });
+
+const modifierKey = z.enum(["Control", "Shift", "Alt", "Meta"]);
+const modifier = z.preprocess((name) => (typeof name === "string" && keyName(name)) || name, modifierKey);
+
+const clickOptions = {
+  count: z.int().min(1).max(3).optional(),
+  button: choice(["left", "right", "middle"]).optional(),
+  modifiers: z.array(modifier).max(4).optional(),
+  input: choice(["synthetic", "trusted"]).optional(),
+};
+
+type ClickOptions = Click & { input?: "synthetic" | "trusted" };
+
+const isPlain = ({ count = 1, button = "left", modifiers = [] }: Click): boolean =>
+  count === 1 && button === "left" && modifiers.length === 0;
+
+/** Only a real pointer selects a word, extends a selection or opens a link in a new tab. */
+const isReal = ({ state }: ActionContext, options: ClickOptions): boolean =>
+  !isPlain(options) || (options.input ?? state.options.input) === "trusted";
+
+const isPossible = (options: ClickOptions): boolean => options.input !== "synthetic" || isPlain(options);
+const NEEDS_REAL_INPUT = 'count, button and modifiers need real input, so leave out input: "synthetic"';
+
+export async function clickElement(
+  context: ActionContext,
+  located: Located,
+  options: ClickOptions = {},
+): Promise<void> {
+  const { access, screen } = context;
   const { frame, document, id } = located;
   await screen(frame, { id }, { kind: "click" });
-  if (state.options.input === "trusted") {
-    const point = await toScreen(access, located, await access.ask(document, "guardPointer", id));
-    return clickMouse(access, point, () => access.ask(document, "pointerLanded", undefined));
+  const point = isReal(context, options) && (await access.ask(document, "guardPointer", { id, count: options.count }));
+  if (point) {
+    const landed = (): Promise<void> => access.ask(document, "pointerLanded", undefined);
+    return clickMouse(access, await toScreen(access, located, point), options, landed);
   }
   await requireUncoveredFrame(access, located);
   await access.ask(document, "click", id);
@@ -42,9 +69,9 @@ export async function clickElement({ access, state, screen }: ActionContext, loc
 
 export const click = defineAction({
   name: "click",
-  description: "Click an element, scrolling to it first if need be",
-  params: z.strictObject({ ref: elementRef }),
-  run: async (context, { ref }) => clickElement(context, await locate(context, ref)),
+  description: "Click an element, scrolling to it first if need be; count 2 is a double click",
+  params: z.strictObject({ ref: elementRef, ...clickOptions }).refine(isPossible, NEEDS_REAL_INPUT),
+  run: async (context, { ref, ...options }) => clickElement(context, await locate(context, ref), options),
 });
 
 export const hover = defineAction({
@@ -52,70 +79,44 @@ export const hover = defineAction({
   description: "Move the pointer over an element, as for a menu or a tooltip",
   params: z.strictObject({ ref: elementRef }),
   async run(context, { ref }) {
-    await moveMouse(context.access, await aimAt(context.access, await locate(context, ref)));
+    const { access } = context;
+    const located = await locate(context, ref);
+    const point = await access.ask(located.document, "aim", { id: located.id, enabled: false });
+    await moveMouse(access, await toScreen(access, located, point));
   },
 });
 
 export const clickAt = defineAction({
   name: "click_at",
   description: "Click a point of the viewport, in pixels from its top left corner",
-  params: z.strictObject({ x: z.number().min(0).max(100_000), y: z.number().min(0).max(100_000) }),
-  async run({ access, state, screen, actsIn }, { x, y }) {
+  params: viewportPoint.extend(clickOptions).refine(isPossible, NEEDS_REAL_INPUT),
+  async run(context, { x, y, ...options }) {
+    const { access, screen, actsIn } = context;
     const { frame, point } = await access.frameAt({ x, y });
     actsIn(frame);
     await screen(frame, { point }, { kind: "click" });
-    await (state.options.input === "trusted"
-      ? clickMouse(access, { x, y })
-      : access.ask(frame.document, "clickAt", point));
+    if (!isReal(context, options)) return access.ask(frame.document, "clickAt", point);
+    if ((options.count ?? 1) > 1) await access.ask(frame.document, "guardRepeats", { point, count: options.count });
+    await clickMouse(access, { x, y }, options);
   },
 });
 
-export const drag = defineAction({
-  name: "drag",
-  description: 'Drag one element onto another. Needs a browser created with input "trusted"',
-  params: z.strictObject({ ref: elementRef, to_ref: elementRef }),
-  async run(context, { ref, to_ref }) {
-    const { access, state, screen } = context;
-    if (state.options.input !== "trusted") {
-      throw new TillerError(
-        "invalid_request",
-        'drag needs real pointer events. Create the browser with input: "trusted".',
-      );
-    }
-    const [source, target] = [await locate(context, ref), await access.locate(to_ref)];
-    await screen(target.frame, { id: target.id }, { kind: "click" });
-    // Aiming may scroll, so both are in view only once aiming at each leaves the other where it was.
-    let to = await aimAt(access, target);
-    for (let round = 0; round < 2; round++) {
-      const from = await aimAt(access, source);
-      const again = await aimAt(access, target);
-      if (
-        again.x === to.x &&
-        again.y === to.y &&
-        JSON.stringify(await aimAt(access, source)) === JSON.stringify(from)
-      ) {
-        return dragMouse(access, from, to);
-      }
-      to = again;
-    }
-    throw new TillerError(
-      "not_actionable",
-      "The two elements do not fit on the screen together. Use a larger viewport.",
-    );
-  },
-});
+const scrollDelta = z.number().min(-2000).max(2000).optional();
 
 export const scroll = defineAction({
   name: "scroll",
-  description: "Scroll the page, or the scrollable region at ref, by delta_y pixels; negative is up",
-  params: z.strictObject({ delta_y: z.number().min(-2000).max(2000), ref: elementRef.optional() }),
-  async run(context, { delta_y: deltaY, ref }) {
+  description: "Scroll the page, or the scrollable region at ref, by pixels; negative is up or left",
+  params: z
+    .strictObject({ delta_y: scrollDelta, delta_x: scrollDelta, ref: elementRef.optional() })
+    .refine(({ delta_x, delta_y }) => (delta_x ?? delta_y) !== undefined, "give delta_y or delta_x"),
+  async run(context, { delta_x: deltaX = 0, delta_y: deltaY = 0, ref }) {
     const { access } = context;
     const located = ref === undefined ? undefined : await locate(context, ref);
     for (let frame: Located["frame"] | undefined = located?.frame ?? access.tab.top; frame; ) {
       context.actsIn(frame);
       await access.bindChildren(frame);
-      frame = access.tab.frames.get((await access.ask(frame.document, "scroll", { id: located?.id, deltaY })) ?? "");
+      const inner: string | undefined = await access.ask(frame.document, "scroll", { id: located?.id, deltaX, deltaY });
+      frame = access.tab.frames.get(inner ?? "");
     }
   },
 });

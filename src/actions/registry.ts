@@ -2,9 +2,11 @@ import { z } from "zod";
 import { lowerTrimmed } from "../protocol/input.ts";
 import { answerBanner } from "./banner.ts";
 import type { ActionDeclaration } from "./declaration.ts";
+import { drag, dragAt } from "./drag.ts";
+import { check, fill } from "./forms.ts";
 import { insertText, press, select, type } from "./keyboard.ts";
 import { back, forward, navigate, reload } from "./navigation.ts";
-import { click, clickAt, drag, hover, scroll } from "./pointer.ts";
+import { click, clickAt, hover, scroll } from "./pointer.ts";
 import { find, text } from "./reading.ts";
 import { closeTab, dialogPolicy, newTab, switchTab } from "./tabs.ts";
 import { upload } from "./upload.ts";
@@ -32,6 +34,9 @@ const declared = [
   text,
   upload,
   drag,
+  dragAt,
+  check,
+  fill,
 ] as const;
 
 type ActionOf<Declaration> =

@@ -1,9 +1,10 @@
 // Real key events, which have their native effects: Tab moves the focus, Enter submits, arrows move the caret.
 import { _keyDefinitions, type KeyDefinition } from "@cloudflare/puppeteer/internal/common/USKeyboardLayout.js";
+import type { Protocol } from "./cdp.ts";
 import type { TabAccess } from "./tab-access.ts";
 
 const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 } as const;
-type Modifier = keyof typeof MODIFIER_BITS;
+export type Modifier = keyof typeof MODIFIER_BITS;
 
 export interface Chord {
   modifiers: Modifier[];
@@ -48,17 +49,17 @@ function characterKey(character: string): Chord["key"] {
 export function parseChord(text: string): Chord | undefined {
   const parts = text === " " ? ["Space"] : text.trim().split(/\s*\+\s*(?=.)/);
   const last = parts.pop() ?? "";
-  const modifiers = parts.map((part) => NAMES.get(part.toLowerCase()) ?? "");
+  const modifiers = parts.map((part) => keyName(part) ?? "");
   if (!modifiers.every((name): name is Modifier => name in MODIFIER_BITS)) return;
   if ([...last].length === 1) {
     const character = modifiers.includes("Shift")
-      ? last.toUpperCase()
+      ? (definitions[definitions[last]?.code ?? ""]?.shiftKey ?? last.toUpperCase())
       : modifiers.length > 0
         ? last.toLowerCase()
         : last;
     return { modifiers, key: characterKey(character) };
   }
-  const name = NAMES.get(last.toLowerCase()) ?? "";
+  const name = keyName(last) ?? "";
   const definition = NAMED_KEYS.includes(name) ? definitions[name] : undefined;
   return (
     definition && {
@@ -77,28 +78,45 @@ export function editingCommand({ modifiers, key }: Chord): string | undefined {
   return command === "undo" && isShifted ? "redo" : command;
 }
 
+export const modifierBits = (modifiers: readonly Modifier[]): number =>
+  modifiers.reduce((bits, name) => bits | MODIFIER_BITS[name], 0);
+
+/** The usual name of a key that is written in any case or by a common alias, such as "ctrl". */
+export const keyName = (text: string): string | undefined => NAMES.get(text.trim().toLowerCase());
+
+function sendKey(
+  access: TabAccess,
+  event: Protocol.Input.DispatchKeyEventRequest,
+  { key, code, keyCode, location }: KeyDefinition,
+): Promise<unknown> {
+  return access.send("Input.dispatchKeyEvent", { ...event, key, code, location, windowsVirtualKeyCode: keyCode });
+}
+
+/** Some pages follow the modifier keys by their own events, and not by the flags on other events. */
+export function holdKeys(
+  access: TabAccess,
+  keys: readonly Modifier[],
+): Record<"down" | "up", () => Promise<unknown>[]> {
+  const send = (type: "rawKeyDown" | "keyUp", name: Modifier, held: readonly Modifier[]): Promise<unknown> =>
+    sendKey(access, { type, modifiers: modifierBits(held) }, definitions[name] as KeyDefinition);
+  return {
+    down: () => keys.map((name, index) => send("rawKeyDown", name, keys.slice(0, index + 1))),
+    up: () => keys.map((name, index) => send("keyUp", name, keys.slice(index + 1))),
+  };
+}
+
 export async function pressChord(access: TabAccess, chord: Chord): Promise<void> {
-  const modifiers = chord.modifiers.reduce((bits, name) => bits | MODIFIER_BITS[name], 0);
-  const describe = ({ key, code, keyCode }: KeyDefinition) => ({
-    key,
-    code,
-    windowsVirtualKeyCode: keyCode,
-    modifiers,
-  });
-  const held = chord.modifiers.map((name) => describe(definitions[name] as KeyDefinition));
+  const modifiers = modifierBits(chord.modifiers);
   const text = modifiers & ~MODIFIER_BITS.Shift ? undefined : chord.key.text;
   const command = editingCommand(chord);
-  const events = [
-    ...held.map((key) => ({ ...key, type: "rawKeyDown" as const })),
-    {
-      ...describe(chord.key),
-      type: text ? ("keyDown" as const) : ("rawKeyDown" as const),
-      text,
-      commands: command ? [command] : [],
-    },
-    ...[describe(chord.key), ...held.toReversed()].map((key) => ({ ...key, type: "keyUp" as const })),
-  ];
-  await access.sendInput(events.map((event) => access.send("Input.dispatchKeyEvent", event)));
+  const held = holdKeys(access, chord.modifiers);
+  const down = { type: text ? "keyDown" : "rawKeyDown", modifiers, text } as const;
+  await access.sendInput([
+    ...held.down(),
+    sendKey(access, { ...down, commands: command ? [command] : [] }, chord.key),
+    sendKey(access, { type: "keyUp", modifiers }, chord.key),
+    ...held.up(),
+  ]);
 }
 
 export async function typeKeys(access: TabAccess, text: string): Promise<void> {

@@ -155,7 +155,7 @@ export async function readTab(
       if (child.reading.scroll.above + child.reading.scroll.below > 0 && child.reading.rootId) {
         Object.assign(line, {
           ref: refs.namerFor(child.document)(child.reading.rootId),
-          scroll: child.reading.scroll,
+          scroll: { left: 0, right: 0, ...child.reading.scroll },
           states: ["scrollable"],
         });
       }

@@ -10,13 +10,15 @@ export interface Point {
   y: number;
 }
 
+export type Scrollable = Omit<Observation["scrollables"][number], "ref">;
+
 export interface PageLine extends Line {
   /** Counts from 1 in each document. The session object turns it into a ref. */
   id?: number;
   /** On a frame's line: its CDP id, where its content starts, and whether it names a document to load. */
   frame?: { id?: string; origin: Point; hasSource: boolean };
   pager?: keyof Pagination;
-  scroll?: Observation["scroll"];
+  scroll?: Scrollable;
 }
 
 export interface SettleRequest {
@@ -73,6 +75,26 @@ export interface TypeRequest {
 
 /** With "real-input", the field has the focus and the session object must type; it then calls `confirmTyped`. */
 export type TypeResult = "typed" | "real-input";
+
+export interface PressRequest {
+  id: number;
+  count?: number;
+  /** The button stays down, to drag the element. */
+  drags?: boolean;
+}
+
+export type DropPosition = "before" | "after" | "on";
+
+export type CheckState = boolean | "mixed";
+
+export interface CheckReport {
+  state: CheckState;
+  /** Its role and name, for a message. */
+  control: string;
+}
+
+/** How `fill` sets a field. A "text-or-list" offers options as it is typed in, and may or may not take other text. */
+export type FieldKind = "text" | "list" | "text-or-list" | "toggle";
 
 export interface FocusState {
   /** The focus is inside this child frame. */
@@ -133,7 +155,8 @@ export interface PageMethods {
   facts(request: { id?: number; point?: Point; intent: Intent }): ControlFacts[];
   aim(request: { id: number; enabled: boolean }): Point;
   /** Until `pointerLanded`, a real press that misses the element is swallowed. */
-  guardPointer(id: number): Point;
+  guardPointer(request: PressRequest): Point;
+  guardRepeats(request: { point: Point; count?: number }): void;
   pointerLanded(): void;
   click(id: number): void;
   clickAt(point: Point): void;
@@ -146,7 +169,17 @@ export interface PageMethods {
   type(request: TypeRequest): Promise<TypeResult>;
   confirmTyped(): Promise<void>;
   select(request: { id: number; values: string[] }): Promise<void>;
-  scroll(request: { id?: number; deltaY: number }): string | undefined;
+  beginCheck(request: { id: number; checked: boolean }): CheckState;
+  checkState(): CheckReport | undefined;
+  beginField(id: number): FieldKind;
+  endField(): void;
+  isUndone(id: number): boolean;
+  keepsTextWhenLeft(id: number): Promise<boolean>;
+  focusSubmitter(ids: number[]): Promise<void>;
+  beginDrop(request: { id: number; sourceId?: number; position: DropPosition }): void;
+  nextDropPoint(pause: SettleRequest): Promise<Point | undefined>;
+  misplacement(): string | undefined;
+  scroll(request: { id?: number; deltaX: number; deltaY: number }): string | undefined;
   beginUpload(id: number): boolean;
   stageFile(file: { name: string; type: string }): void;
   stageBytes(base64: string): void;

@@ -1,8 +1,11 @@
+import { beginCheck, checkState } from "./act/check.ts";
+import { beginDrop, misplacement, nextDropPoint } from "./act/drop.ts";
 import { facts } from "./act/facts.ts";
 import { beginUpload, describeBlob, finishUpload, readBlob, stageBytes, stageFile } from "./act/files.ts";
+import { beginField, endField, focusSubmitter, isUndone, keepsTextWhenLeft } from "./act/fill.ts";
 import { focusOn, focusState, taintFocused } from "./act/focus.ts";
 import { aim, click, clickAt, frameAt } from "./act/pointer.ts";
-import { guardPointer, pointerLanded } from "./act/pointer-guard.ts";
+import { guardPointer, guardRepeats, pointerLanded } from "./act/pointer-guard.ts";
 import { reachInFrame } from "./act/reach.ts";
 import { scroll } from "./act/scroll.ts";
 import { select } from "./act/select.ts";
@@ -37,6 +40,7 @@ export const methods: PageMethods = {
   facts,
   aim,
   guardPointer,
+  guardRepeats,
   pointerLanded,
   click,
   clickAt,
@@ -48,6 +52,16 @@ export const methods: PageMethods = {
   type,
   confirmTyped,
   select,
+  beginCheck,
+  checkState,
+  beginField,
+  endField,
+  isUndone,
+  keepsTextWhenLeft,
+  focusSubmitter,
+  beginDrop,
+  nextDropPoint,
+  misplacement,
   scroll,
   beginUpload,
   stageFile,

@@ -95,7 +95,9 @@ export const observation = z.object({
   }),
   errors: z.array(pageError),
   scroll: z.object({ above: z.number(), below: z.number() }),
-  scrollables: z.array(z.object({ ref: z.string(), above: z.number(), below: z.number() })),
+  scrollables: z.array(
+    z.object({ ref: z.string(), above: z.number(), below: z.number(), left: z.number(), right: z.number() }),
+  ),
   new_refs: z.array(z.string()),
   occluded_refs: z.array(z.string()),
   pagination: pagination.nullable(),

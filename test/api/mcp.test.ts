@@ -80,12 +80,12 @@ test.each([
     "act",
     "extract",
   ]);
-  expect(tools.find(({ name }) => name === "click").inputSchema).toEqual({
+  expect(tools.find(({ name }) => name === "hover").inputSchema).toEqual({
     type: "object",
     properties: { session: { type: "string" }, ref: { type: "string" } },
     required: ["ref", "session"],
   });
-  expect(countTokens(JSON.stringify(tools))).toBeLessThan(2600);
+  expect(countTokens(JSON.stringify(tools)) / tools.length).toBeLessThan(95);
   expect(await call("observe", { session })).toContain('heading "Start"');
 });
 

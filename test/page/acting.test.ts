@@ -474,9 +474,4 @@ test("trusted input sends real events, drags, and honours the viewport, locale a
   expect(refusal(await browser.attempt("click", { ref: browser.ref("Shy") }))).toMatch(/^422.*held back/);
   expect((await browser.observe()).title).toBe("dropped card");
   await browser.close();
-
-  const synthetic = await stack.show("<button>A</button>");
-  expect(refusal(await synthetic.attempt("drag", { ref: synthetic.ref("A"), to_ref: synthetic.ref("A") }))).toMatch(
-    /^400.*trusted/,
-  );
 });

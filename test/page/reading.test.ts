@@ -306,7 +306,7 @@ test("scrolling regions, pagination, new refs and the diff", async () => {
     <nav class=pagination><a href="?page=1" rel=prev>Back</a><a href="?page=1">1</a><a href="?page=3">3</a><a href="?page=3">Next ›</a></nav>
     <button onclick="this.insertAdjacentHTML('afterend', '<a href=/new>Fresh</a>'); old.remove()">Load more</button><p id=old>Old</p><div style="height:2000px"></div>`);
   const { scrollables, pagination, tree, scroll } = browser.last;
-  expect(scrollables).toEqual([{ ref: expect.any(String), above: 0, below: 400 }]);
+  expect(scrollables).toEqual([{ ref: expect.any(String), above: 0, below: 400, left: 0, right: 0 }]);
   expect(tree).toContain(`[ref=${scrollables[0].ref}] region "Log" [scrollable]`);
   expect(pagination).toEqual({
     previous: browser.ref("Back"),

@@ -5,7 +5,7 @@ import { Refusal } from "../errors.ts";
 import { isEditor, isInTaintedField, isTextControl, rawValue, taint } from "../fields.ts";
 import { frameIdOf } from "../frames.ts";
 import { hitTest, scrollsClearOf } from "../hit-test.ts";
-import { startAction } from "../settle.ts";
+import { currentAction, startAction } from "../settle.ts";
 import { beginOn, describe, reach, requireEnabled, requireNotInert } from "./reach.ts";
 import { watchFormOf } from "./unsent-form.ts";
 
@@ -54,4 +54,26 @@ export function guardTaintedFields(): void {
   for (const type of ["copy", "cut", "dragstart"]) {
     window.addEventListener(type, (event) => isInTaintedField(focusedElement()) && event.preventDefault(), true);
   }
+  // A page may show a secret as plain text, which a selection would carry by a drag or by the middle button.
+  const stopSelectionDrag = (event: Event): void => {
+    if (
+      !event
+        .composedPath()
+        .slice(0, 1)
+        .some((source) => source instanceof Element && !isTextControl(source))
+    )
+      event.preventDefault();
+  };
+  window.addEventListener("dragstart", stopSelectionDrag, true);
+  let middleClickIn: number | undefined;
+  const noteButton = ({ button }: PointerEvent): void => {
+    middleClickIn = button === 1 ? currentAction() : undefined;
+  };
+  const stopMiddlePaste = (event: Event): void => {
+    if (middleClickIn !== currentAction()) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  window.addEventListener("pointerup", noteButton, true);
+  window.addEventListener("paste", stopMiddlePaste, true);
 }

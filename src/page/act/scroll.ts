@@ -1,7 +1,7 @@
-import { elementAt, lineage } from "../dom.ts";
+import { elementAt, findAll, lineage, rectOf } from "../dom.ts";
 import { Refusal, reportError } from "../errors.ts";
 import { frameIdOf } from "../frames.ts";
-import { pageScroller, scrollRegionsAround, scrollRoom } from "../geometry.ts";
+import { distanceFromViewport, pageScroller, scrollRegionsAround, scrollRoom, sidewaysRoom } from "../geometry.ts";
 import { expectPaint, startAction } from "../settle.ts";
 import { beginOn, describe } from "./reach.ts";
 
@@ -29,25 +29,47 @@ function mainRegion(middle: Element | undefined): Element | undefined {
   return sidePane ?? (room && pageScroller());
 }
 
+const scrollsSideways = (element: Element): boolean =>
+  element !== pageScroller() && sidewaysRoom(element) !== undefined;
+
+/** A grid keeps its sideways scrolling in a pane within the one that scrolls down, or beside its header. */
+function widestPaneIn(root: Element): Element | undefined {
+  const areaOf = (pane: Element): number => rectOf(pane).width * rectOf(pane).height;
+  const panes = findAll(root, "*").filter((pane) => scrollsSideways(pane) && distanceFromViewport(rectOf(pane)) === 0);
+  return panes.sort((one, other) => areaOf(other) - areaOf(one))[0];
+}
+
+function sidewaysRegion(element: Element | undefined, middle: Element | undefined): Element | undefined {
+  const page = sidewaysRoom(pageScroller());
+  const isPageWide = page && page.left + page.right >= LEAST_PAGE_ROOM;
+  if (!element && isPageWide) return pageScroller();
+  const pane = lineage(element ?? middle).find(scrollsSideways) ?? widestPaneIn(element ?? document.documentElement);
+  return pane ?? (page && (!element || window !== window.top) ? pageScroller() : undefined);
+}
+
+function uprightRegion(element: Element | undefined, middle: Element | undefined): Element | undefined {
+  if (!element) return mainRegion(middle);
+  const isScrollingFrame = window !== window.top && scrollRoom(pageScroller());
+  return scrollRegionsAround(element)[0] ?? (isScrollingFrame ? pageScroller() : undefined);
+}
+
 /** Returns a child frame's id when the page is only a shell around it, for the session object to scroll that. */
-export function scroll({ id, deltaY }: { id?: number; deltaY: number }): string | undefined {
-  let region: Element | undefined;
-  if (id === undefined) {
-    startAction();
-    const middle = elementAt(innerWidth / 2, innerHeight / 2);
-    region = mainRegion(middle);
-    if (!region && middle && frameIdOf(middle)) return frameIdOf(middle);
-  } else {
-    const element = beginOn(id);
-    const isScrollingFrame = window !== window.top && scrollRoom(pageScroller());
-    region = scrollRegionsAround(element)[0] ?? (isScrollingFrame ? pageScroller() : undefined);
-    if (!region)
-      throw new Refusal(`The ${describe(element)} is not in a scrolling region. Leave out ref to scroll the page.`);
+export function scroll({ id, deltaX, deltaY }: { id?: number; deltaX: number; deltaY: number }): string | undefined {
+  if (id === undefined) startAction();
+  const element = id === undefined ? undefined : beginOn(id);
+  const middle = element ? undefined : elementAt(innerWidth / 2, innerHeight / 2);
+  const upright = deltaY !== 0 || deltaX === 0 ? uprightRegion(element, middle) : undefined;
+  const sideways = deltaX === 0 ? undefined : sidewaysRegion(element, middle);
+  if (!upright && !sideways) {
+    if (middle && frameIdOf(middle)) return frameIdOf(middle);
+    const region = deltaY === 0 && deltaX !== 0 ? "region that scrolls sideways" : "scrolling region";
+    if (element) throw new Refusal(`The ${describe(element)} is not in a ${region}. Leave out ref to scroll the page.`);
   }
-  const before = region?.scrollTop;
-  region?.scrollBy({ top: deltaY, behavior: "instant" });
+  const place = (): string => `${upright?.scrollTop} ${sideways?.scrollLeft}`;
+  const before = place();
+  upright?.scrollBy({ top: deltaY, behavior: "instant" });
+  sideways?.scrollBy({ left: deltaX, behavior: "instant" });
   expectPaint();
-  if (deltaY !== 0 && region?.scrollTop === before) {
-    reportError("no_effect", `Nothing moved: there is no more to scroll ${deltaY > 0 ? "down" : "up"}.`);
-  }
+  const way = deltaY === 0 ? deltaX !== 0 && (deltaX > 0 ? "right" : "left") : deltaY > 0 ? "down" : "up";
+  if (way && place() === before) reportError("no_effect", `Nothing moved: there is no more to scroll ${way}.`);
 }

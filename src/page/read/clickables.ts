@@ -17,7 +17,8 @@ export function hasHandler(element: Element): boolean {
   });
 }
 
-function kindOf(element: Element): string | undefined {
+/** What makes siblings look like items of one list. */
+export function kindOf(element: Element): string | undefined {
   const data = Element.prototype.getAttributeNames.call(element).find((name) => /^data-(?!v-)/.test(name));
   const mark = attribute(element, "class")?.split(" ")[0] || data;
   return mark && `${tagOf(element)} ${mark}`;

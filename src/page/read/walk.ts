@@ -1,5 +1,5 @@
 // One pass over the rendered DOM, which turns it into lines.
-import type { PageLine } from "../contract.ts";
+import type { PageLine, Scrollable } from "../contract.ts";
 import {
   attribute,
   clientHeight,
@@ -15,7 +15,7 @@ import {
 } from "../dom.ts";
 import { isEditor } from "../fields.ts";
 import { frameOf } from "../frames.ts";
-import { scrollRoom } from "../geometry.ts";
+import { roomOf } from "../geometry.ts";
 import { pictureOf } from "../image-maps.ts";
 import { knownRoots } from "../settle.ts";
 import { isBackingField } from "../widgets.ts";
@@ -185,7 +185,7 @@ export class Walk {
     if (breaksLine) this.#flush(outer);
     else if (this.#textNode && (isBlock || breaksNumber(this.#text, element))) this.#text += " ";
 
-    const room = isShown && (overflow === "auto" || overflow === "scroll") ? scrollRoom(element) : undefined;
+    const room = isShown && overflow !== "visible" ? roomOf(element, overflow) : undefined;
     if (room) this.#flush(outer);
     const start = this.entries.length;
     if (isControl) this.#control(element, tag, role, context);
@@ -205,12 +205,16 @@ export class Walk {
     if (isCounting && this.entries.slice(start).every(isLineNumber)) this.entries.length = start;
   }
 
-  #markScrollable(start: number, element: Element, room: PageLine["scroll"], context: Context): void {
+  #markScrollable(start: number, element: Element, room: Scrollable, context: Context): void {
     const own = this.entries[start]?.node === element ? this.entries[start] : undefined;
     const entry = own ?? this.#enclose(start, element, "region", nameOf(element, "region").text, context);
     entry.needsId = true;
     entry.line.scroll = room;
-    entry.line.states = [...(entry.line.states ?? []), "scrollable"];
+    entry.line.states = [
+      ...(entry.line.states ?? []),
+      "scrollable",
+      ...(room.left + room.right > 0 ? ["sideways"] : []),
+    ];
   }
 
   #label(label: HTMLLabelElement, context: Context): void {

@@ -14,8 +14,8 @@ class Actions(ABC):
     @abstractmethod
     def act(self, name: str, params: Mapping[str, Any] | None = None) -> dict[str, Any]: ...
 
-    def click(self, ref: str, **options: Unpack[types.ObserveOptions]) -> types.Observation:
-        """Click an element, scrolling to it first if need be."""
+    def click(self, ref: str, **options: Unpack[types.ClickOptions]) -> types.Observation:
+        """Click an element, scrolling to it first if need be; count 2 is a double click."""
         return cast(types.Observation, self.act("click", {**options, "ref": ref}))
 
     def hover(self, ref: str, **options: Unpack[types.ObserveOptions]) -> types.Observation:
@@ -34,11 +34,11 @@ class Actions(ABC):
         """Press a key or a chord, such as Enter, Tab, ArrowDown or Control+a, on ref or at the keyboard focus."""
         return cast(types.Observation, self.act("press", {**options, "key": key}))
 
-    def scroll(self, delta_y: float, **options: Unpack[types.ScrollOptions]) -> types.Observation:
-        """Scroll the page, or the scrollable region at ref, by delta_y pixels; negative is up."""
+    def scroll(self, delta_y: float | None = None, **options: Unpack[types.ScrollOptions]) -> types.Observation:
+        """Scroll the page, or the scrollable region at ref, by pixels; negative is up or left."""
         return cast(types.Observation, self.act("scroll", {**options, "delta_y": delta_y}))
 
-    def click_at(self, x: float, y: float, **options: Unpack[types.ObserveOptions]) -> types.Observation:
+    def click_at(self, x: float, y: float, **options: Unpack[types.ClickAtOptions]) -> types.Observation:
         """Click a point of the viewport, in pixels from its top left corner."""
         return cast(types.Observation, self.act("click_at", {**options, "x": x, "y": y}))
 
@@ -94,6 +94,18 @@ class Actions(ABC):
         """Give staged Workspace files to a file input, its label, or the button that opens it."""
         return cast(types.Observation, self.act("upload", {**options, "ref": ref, "file_ids": file_ids}))
 
-    def drag(self, ref: str, to_ref: str, **options: Unpack[types.ObserveOptions]) -> types.Observation:
-        """Drag one element onto another. Needs a browser created with input \"trusted\"."""
+    def drag(self, ref: str, to_ref: str | None = None, **options: Unpack[types.DragOptions]) -> types.Observation:
+        """Drag an element to another (to_ref), or by dx and dy pixels."""
         return cast(types.Observation, self.act("drag", {**options, "ref": ref, "to_ref": to_ref}))
+
+    def drag_at(self, points: list[types.DragAtPoint], **options: Unpack[types.ObserveOptions]) -> types.Observation:
+        """Press at the first point of the viewport, move through the others, and let go."""
+        return cast(types.Observation, self.act("drag_at", {**options, "points": points}))
+
+    def check(self, ref: str, checked: bool, **options: Unpack[types.ObserveOptions]) -> types.Observation:
+        """Turn a checkbox, switch or radio button on or off."""
+        return cast(types.Observation, self.act("check", {**options, "ref": ref, "checked": checked}))
+
+    def fill(self, fields: list[types.FillField], **options: Unpack[types.FillOptions]) -> types.Observation:
+        """Set several fields in order: text, an option or options, or true or false. submit sends their form."""
+        return cast(types.Observation, self.act("fill", {**options, "fields": fields}))

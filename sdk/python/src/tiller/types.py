@@ -84,6 +84,8 @@ class ObservationScrollable(TypedDict):
     ref: str
     above: float
     below: float
+    left: float
+    right: float
 
 
 class ObservationPagination(TypedDict):
@@ -802,6 +804,25 @@ class ObserveOptions(TypedDict):
     scope: NotRequired[str]
 
 
+class DragAtPoint(TypedDict):
+    x: float
+    y: float
+
+
+class FillField(TypedDict):
+    ref: str
+    value: str | float | bool | list[str]
+    literal_ranges: NotRequired[list[list[int]]]
+    """[start, end] spans of the text in which placeholders are plain text"""
+
+
+class ClickOptions(ObserveOptions):
+    count: NotRequired[int]
+    button: NotRequired[Literal["left", "right", "middle"]]
+    modifiers: NotRequired[list[Literal["Control", "Shift", "Alt", "Meta"]]]
+    input: NotRequired[Literal["synthetic", "trusted"]]
+
+
 class TypeOptions(ObserveOptions):
     slowly: NotRequired[bool]
     """One key at a time"""
@@ -815,7 +836,15 @@ class PressOptions(ObserveOptions):
 
 
 class ScrollOptions(ObserveOptions):
+    delta_x: NotRequired[float]
     ref: NotRequired[str]
+
+
+class ClickAtOptions(ObserveOptions):
+    count: NotRequired[int]
+    button: NotRequired[Literal["left", "right", "middle"]]
+    modifiers: NotRequired[list[Literal["Control", "Shift", "Alt", "Meta"]]]
+    input: NotRequired[Literal["synthetic", "trusted"]]
 
 
 class InsertTextOptions(ObserveOptions):
@@ -847,3 +876,13 @@ class TextOptions(TypedDict):
     max_chars: NotRequired[int]
     offset: NotRequired[int]
     """Characters to skip, for reading on"""
+
+
+class DragOptions(ObserveOptions):
+    position: NotRequired[Literal["before", "after", "on"]]
+    dx: NotRequired[float]
+    dy: NotRequired[float]
+
+
+class FillOptions(ObserveOptions):
+    submit: NotRequired[bool]

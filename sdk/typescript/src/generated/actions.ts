@@ -7,7 +7,7 @@ export const READ_ONLY_ACTIONS: readonly string[] = ["find", "text"];
 export abstract class Actions {
   abstract act<Name extends keyof ActionParams>(name: Name, params: ActionParams[Name]): Promise<ActionResults[Name]>;
 
-  /** Click an element, scrolling to it first if need be */
+  /** Click an element, scrolling to it first if need be; count 2 is a double click */
   click(ref: string, options?: Omit<ActionParams["click"], "ref">): Promise<Observation> {
     return this.act("click", { ...options, ref });
   }
@@ -36,8 +36,8 @@ export abstract class Actions {
     return this.act("press", { ...options, key });
   }
 
-  /** Scroll the page, or the scrollable region at ref, by delta_y pixels; negative is up */
-  scroll(deltaY: number, options?: Omit<ActionParams["scroll"], "delta_y">): Promise<Observation> {
+  /** Scroll the page, or the scrollable region at ref, by pixels; negative is up or left */
+  scroll(deltaY?: number, options?: Omit<ActionParams["scroll"], "delta_y">): Promise<Observation> {
     return this.act("scroll", { ...options, delta_y: deltaY });
   }
 
@@ -118,8 +118,23 @@ export abstract class Actions {
     return this.act("upload", { ...options, ref, file_ids: fileIds });
   }
 
-  /** Drag one element onto another. Needs a browser created with input "trusted" */
-  drag(ref: string, toRef: string, options?: Omit<ActionParams["drag"], "ref" | "to_ref">): Promise<Observation> {
+  /** Drag an element to another (to_ref), or by dx and dy pixels */
+  drag(ref: string, toRef?: string, options?: Omit<ActionParams["drag"], "ref" | "to_ref">): Promise<Observation> {
     return this.act("drag", { ...options, ref, to_ref: toRef });
+  }
+
+  /** Press at the first point of the viewport, move through the others, and let go */
+  dragAt(points: DragAtPoint[], options?: Omit<ActionParams["drag_at"], "points">): Promise<Observation> {
+    return this.act("drag_at", { ...options, points });
+  }
+
+  /** Turn a checkbox, switch or radio button on or off */
+  check(ref: string, checked: boolean, options?: Omit<ActionParams["check"], "ref" | "checked">): Promise<Observation> {
+    return this.act("check", { ...options, ref, checked });
+  }
+
+  /** Set several fields in order: text, an option or options, or true or false. submit sends their form */
+  fill(fields: FillField[], options?: Omit<ActionParams["fill"], "fields">): Promise<Observation> {
+    return this.act("fill", { ...options, fields });
   }
 }

@@ -109,6 +109,8 @@ export interface ObservationScrollable {
   ref: string;
   above: number;
   below: number;
+  left: number;
+  right: number;
 }
 
 export interface ObservationPagination {
@@ -859,9 +861,25 @@ export interface ObserveOptions {
   scope?: string;
 }
 
+export interface DragAtPoint {
+  x: number;
+  y: number;
+}
+
+export interface FillField {
+  ref: string;
+  value: string | number | boolean | string[];
+  /** [start, end] spans of the text in which placeholders are plain text */
+  literal_ranges?: number[][];
+}
+
 export interface ActionParams {
   click: ObserveOptions & {
     ref: string;
+    count?: number;
+    button?: "left" | "right" | "middle";
+    modifiers?: ("Control" | "Shift" | "Alt" | "Meta")[];
+    input?: "synthetic" | "trusted";
   };
   hover: ObserveOptions & {
     ref: string;
@@ -885,12 +903,17 @@ export interface ActionParams {
     ref?: string;
   };
   scroll: ObserveOptions & {
-    delta_y: number;
+    delta_y?: number;
+    delta_x?: number;
     ref?: string;
   };
   click_at: ObserveOptions & {
     x: number;
     y: number;
+    count?: number;
+    button?: "left" | "right" | "middle";
+    modifiers?: ("Control" | "Shift" | "Alt" | "Meta")[];
+    input?: "synthetic" | "trusted";
   };
   insert_text: ObserveOptions & {
     /** May hold {{secret:name}} and {{totp:name}} */
@@ -944,7 +967,21 @@ export interface ActionParams {
   };
   drag: ObserveOptions & {
     ref: string;
-    to_ref: string;
+    to_ref?: string;
+    position?: "before" | "after" | "on";
+    dx?: number;
+    dy?: number;
+  };
+  drag_at: ObserveOptions & {
+    points: DragAtPoint[];
+  };
+  check: ObserveOptions & {
+    ref: string;
+    checked: boolean;
+  };
+  fill: ObserveOptions & {
+    fields: FillField[];
+    submit?: boolean;
   };
 }
 
@@ -970,4 +1007,7 @@ export interface ActionResults {
   text: TextResult;
   upload: Observation;
   drag: Observation;
+  drag_at: Observation;
+  check: Observation;
+  fill: Observation;
 }

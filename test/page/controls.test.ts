@@ -1,0 +1,218 @@
+// Clicks beyond the plain one, check, fill, drags and sideways scrolling. Each page reports its own state in its title.
+import { describe, expect, test } from "vitest";
+import { ok } from "../support/client.ts";
+import { useStack } from "../support/stack.ts";
+
+const stack = useStack();
+const refusal = (answer) => `${answer.status} ${answer.body.error?.code}: ${answer.body.error?.message}`;
+const on = (browser, type, name, params) => browser.act(type, { ref: browser.ref(name), ...params });
+const tryOn = (browser, type, name, params) => browser.attempt(type, { ref: browser.ref(name), ...params });
+const fieldsOf = (browser, values) =>
+  Object.entries(values).map(([name, value]) => ({ ref: browser.ref(name), value }));
+
+describe("click", () => {
+  test("counts, buttons, modifiers and real input for one action", async () => {
+    const browser = await stack.show(`<button id=b style="width:200px;height:80px">Item</button><script>
+      let seen = [];
+      for (const type of ["click", "dblclick", "contextmenu", "auxclick"])
+        b.addEventListener(type, (event) => {
+          event.preventDefault();
+          document.title += " " + [type, event.button, event.shiftKey && "shift", event.ctrlKey && "ctrl", !event.isTrusted && "synthetic"].filter(Boolean).join("-");
+        });
+      onkeydown = onkeyup = (event) => { document.title += " " + event.type + "-" + event.key };
+    </script>`);
+    let before = 0;
+    const news = async (answer) => {
+      const { title } = await answer;
+      const added = title.slice(before).trim();
+      before = title.length;
+      return added;
+    };
+    const click = (params) => news(on(browser, "click", "Item", params));
+    expect(await click({})).toBe("click-synthetic");
+    expect(await click({ input: "trusted" })).toBe("click");
+    expect(await click({ count: 2 })).toBe("click click dblclick");
+    expect(await click({ button: " Right" })).toContain("contextmenu-2");
+    expect(await click({ button: "middle" })).toBe("auxclick-1");
+    expect(await click({ modifiers: ["ctrl", "Shift"] })).toBe(
+      "keydown-Control keydown-Shift click-shift-ctrl keyup-Control keyup-Shift",
+    );
+    expect(await news(browser.act("click_at", { x: 50, y: 50, count: 2 }))).toBe("click click dblclick");
+    for (const params of [{ count: 4 }, { modifiers: ["Hyper"] }, { count: 2, input: "synthetic" }])
+      expect((await tryOn(browser, "click", "Item", params)).status).toBe(400);
+  });
+
+  test("the second half of a double click does not reach the row that moved up", async () => {
+    const row = (name) =>
+      `<li><button onclick="document.title += '${name}'; parentNode.remove()">Delete</button> ${name}`;
+    const browser = await stack.show(`<ul>${["Ann", "Bob", "Cy", "Di"].map(row).join("")}</ul>`);
+    const { title, errors } = await browser.act("click", { ref: browser.last.targets[0].ref, count: 2 });
+    expect([title, errors[0].kind]).toEqual(["Ann", "no_effect"]);
+    const { x, y } = (await browser.observe("?boxes=1")).targets[0].box;
+    expect((await browser.act("click_at", { x: x + 5, y: y + 5, count: 2 })).title).toBe("AnnBob");
+  });
+
+  test("selected text cannot be carried into a field by the middle button or by a drag", async () => {
+    const browser = await stack.show(
+      `<p onclick=0 style="margin:0;height:40px">Confidential</p><input aria-label=Note>`,
+    );
+    await on(browser, "click", "Confidential", { count: 3 });
+    await browser.act("drag_at", {
+      points: [
+        { x: 30, y: 16 },
+        { x: 60, y: 58 },
+      ],
+    });
+    await on(browser, "click", "Confidential", { count: 3 });
+    expect((await on(browser, "click", "Note", { button: "middle" })).tree).not.toContain("value=");
+  });
+});
+
+test("check brings a control to a state, or fails", async () => {
+  const save = stack.site.page((_, response) => void setTimeout(() => response.end(), 100));
+  const browser = await stack.show(`<label><input type=checkbox onchange="document.title += '+'">Plain</label>
+    <button role=switch aria-checked=false onclick="fetch('${save}').then(() => { this.ariaChecked = true })">Saved first</button>
+    <button role=switch aria-checked=false onclick="this.ariaChecked = true; fetch('${save}').then(() => { this.ariaChecked = false })">Taken back</button>
+    <button role=checkbox aria-checked=mixed onclick="this.ariaChecked = this.ariaChecked !== 'true'">All</button>
+    <label><input type=checkbox onclick="return false">Locked</label><label><input type=radio checked>Only</label>
+    <button onclick="document.title = 'clicked'">Send</button>`);
+  await on(browser, "check", "Plain", { checked: true });
+  expect((await on(browser, "check", "Plain", { checked: true })).tree).toContain('"Plain" [checked]');
+  expect((await on(browser, "check", "Saved first", { checked: true })).tree).toContain('"Saved first" [checked]');
+  expect((await on(browser, "check", "All", { checked: false })).tree).toContain('"All"\n');
+  for (const [name, checked, reason] of [
+    ["Taken back", true, "is not on"],
+    ["Locked", true, "is not on"],
+    ["Only", false, "another of its group"],
+    ["Send", true, "not a checkbox"],
+  ]) {
+    expect(refusal(await tryOn(browser, "check", name, { checked }))).toMatch(new RegExp(`^422.*${reason}`));
+    expect((await browser.observe()).title).toBe("+");
+  }
+});
+
+describe("fill", () => {
+  test("ten fields of every kind and the submission are one call", async () => {
+    const regions = stack.site.page(
+      (_, response) => void setTimeout(() => response.end("<option>Bern<option>Uri"), 100),
+    );
+    const sent = stack.site.page((request) => `<title>${request.body.replaceAll("&", "&amp;")}</title>`);
+    const browser = await stack.show(`<form method=post action="${sent}">
+      <label>Name <input name=name></label><label>Age <input name=age type=number></label><label>Day <input name=day type=date></label>
+      <label>Country <select name=country onchange="fetch('${regions}').then((r) => r.text()).then((html) => { region.innerHTML = html })"><option>-<option value=ch>Switzerland</select></label>
+      <label>Region <select name=region></select></label>
+      <label>Tags <select name=tag multiple><option>a<option>b<option>c</select></label>
+      <label><input type=checkbox name=news checked>News</label><label><input type=checkbox name=terms>Terms</label>
+      <label><input type=radio name=size value=l>Large</label><label>Notes <textarea name=notes></textarea></label><button>Send</button></form>`);
+    const fields = fieldsOf(browser, {
+      Name: "Zoe",
+      Age: 41,
+      Day: "2026-03-04",
+      Country: "Switzerland",
+      Region: "Uri",
+      Tags: ["a", "c"],
+      News: false,
+      Terms: " Yes",
+      Large: true,
+      Notes: "one",
+    });
+    expect((await browser.act("fill", { fields, submit: true })).title).toBe(
+      "name=Zoe&age=41&day=2026-03-04&country=ch&region=Uri&tag=a&tag=c&terms=on&size=l&notes=one",
+    );
+  });
+
+  test("it stops at the first failure, notices a field that was undone, and says what was done", async () => {
+    const browser =
+      await stack.show(`<form onsubmit="document.title = 'sent'; return false"><input id=zip aria-label=Zip><input aria-label=Fixed disabled>
+      <select aria-label=Country onchange="zip.value = ''"><option>A<option>B</select><button disabled>Send</button></form>`);
+    const [zip, fixed, country] = fieldsOf(browser, { Zip: "8001", Fixed: "x", Country: "B" });
+    const failure = async (params) => {
+      const { error } = (await browser.attempt("fill", params)).body;
+      await browser.observe();
+      return error;
+    };
+    expect((await failure({ fields: [zip, fixed, country] })).details).toMatchObject({
+      done: [zip.ref],
+      failed: fixed.ref,
+    });
+    expect(browser.last.tree).toMatch(/value="8001"[\s\S]*value="A"/);
+    expect((await failure({ fields: [zip, country] })).details).toMatchObject({ done: [country.ref], failed: zip.ref });
+    expect((await failure({ fields: [zip], submit: true })).message).toMatch(/^Not submitted.*disabled/);
+    expect(browser.last.title).toBe("");
+  });
+
+  test("a secret goes only to its own origin", async () => {
+    const { service, site } = stack;
+    const credential = { name: "Pin", value: "correct-horse", allowed_origins: [site.origin] };
+    const { id } = ok(await service.post("/v1/credentials", credential));
+    const form = `<input aria-label=Pin oninput="document.title = this.value.length">`;
+    const browser = await service.open({ url: site.page(form), credential_ids: [id] });
+    const fill = () => browser.attempt("fill", { fields: fieldsOf(browser, { Pin: "{{secret:pin}}" }) });
+    await browser.observe();
+    expect(ok(await fill())).toMatchObject({ title: "13", tree: expect.stringContaining('value="{{secret:pin}}"') });
+    await browser.goto(site.page(form, site.otherOrigin));
+    expect(refusal(await fill())).toMatch(/^403 secret_not_allowed/);
+    await browser.close();
+  });
+});
+
+describe("drag", () => {
+  const list = (
+    onDrop,
+  ) => `<ul id=list>${[..."ABCD"].map((name) => `<li draggable=true style="height:300px">${name}`).join("")}</ul><script>
+    let held;
+    list.ondragstart = (event) => { held = event.target };
+    list.ondragover = () => false;
+    list.ondrop = ({ target, offsetY }) => { ${onDrop}; document.title = list.textContent };
+  </script>`;
+
+  test("before and after an item that is off the screen, with the browser's drag and drop", async () => {
+    const browser = await stack.show(list('target[offsetY < 150 ? "before" : "after"](held)'));
+    const move = async (name, position, other) =>
+      (await on(browser, "drag", name, { to_ref: browser.ref(other), position })).title;
+    expect(await move("A", "before", "D")).toBe("BCAD");
+    expect(await move("D", "after", "B")).toBe("BDCA");
+  });
+
+  test("a list that keeps its order is a failure", async () => {
+    const browser = await stack.show(list(""));
+    const answer = await tryOn(browser, "drag", "A", { to_ref: browser.ref("B"), position: "after" });
+    expect(refusal(answer)).toMatch(/^422.*did not put it after/);
+  });
+
+  test("by a distance, and along a path", async () => {
+    const browser = await stack.show(`<canvas id=c width=300 height=200 style="display:block"></canvas>
+      <input type=range aria-label=Level value=10 style="width:216px" onchange="document.title = value"><script>
+      c.onpointermove = ({ buttons, clientX, clientY }) => { if (buttons && clientX % 100 + clientY % 100 === 0) document.title += " " + [clientX, clientY] };
+    </script>`);
+    const points = [
+      [20, 20],
+      [100, 100],
+      [200, 100],
+    ].map(([x, y]) => ({ x, y }));
+    expect((await browser.act("drag_at", { points })).title).toBe("100,100 200,100");
+    expect((await on(browser, "drag", "Level", { dx: 40 })).title).toBe("30");
+    for (const params of [{}, { dx: 1, to_ref: "e1" }, { dx: 1, position: "after" }])
+      expect((await tryOn(browser, "drag", "Level", params)).status).toBe(400);
+  });
+});
+
+test("a pane that scrolls sideways says so, and delta_x moves it", async () => {
+  const pane = (direction) =>
+    `<div dir=${direction} style="width:200px;overflow-x:auto" onscroll="document.title = scrollLeft"><p style="width:1000px">Wide</div>`;
+  const browser = await stack.show(pane("ltr") + pane("rtl"));
+  const [first, second] = browser.last.scrollables;
+  expect([first, second]).toMatchObject([
+    { left: 0, right: 800, below: 0 },
+    { left: 800, right: 0 },
+  ]);
+  expect(browser.last.tree).toContain("[scrollable] [sideways]");
+  expect((await browser.act("scroll", { delta_x: 300 })).title).toBe("300");
+  expect((await browser.act("scroll", { ref: second.ref, delta_x: -100 })).scrollables).toMatchObject([
+    { left: 300 },
+    { left: 700 },
+  ]);
+  expect((await browser.act("scroll", { ref: first.ref, delta_x: -2000 })).errors).toEqual([]);
+  expect((await browser.act("scroll", { ref: first.ref, delta_x: -1 })).errors[0].message).toContain("left");
+  expect((await browser.attempt("scroll", {})).status).toBe(400);
+});
