@@ -1,5 +1,5 @@
 // Which folder of src may import which. A folder that is not listed may import nothing, and nothing may import it.
-const PURE = ["protocol", "text", "element", "policy"];
+const PURE = ["protocol", "text", "element", "policy", "outcome"];
 const STORAGE = [...PURE, "runtime", "secrets", "account", "files", "extractors"];
 const SESSION = [...STORAGE, "page", "browser", "actions", "session"];
 
@@ -8,6 +8,7 @@ const LAYERS = {
   text: ["protocol"],
   element: ["protocol", "text"],
   policy: ["protocol", "text"],
+  outcome: ["protocol", "text"],
   page: PURE,
   runtime: ["protocol"],
   secrets: [...PURE, "runtime"],

@@ -40,7 +40,14 @@ async function paintWithin(milliseconds: number): Promise<void> {
 
 export const nextPaint = (): Promise<void> => paintWithin(LONGEST_TURN_MS);
 
+const startListeners: (() => void)[] = [];
+
+export function onActionStart(listener: () => void): void {
+  startListeners.push(listener);
+}
+
 export function startAction(): void {
+  for (const listener of startListeners) listener();
   startedAt = performance.now();
   tellHook(MESSAGE.actionStarted);
 }

@@ -10,6 +10,7 @@ export const blobs = new Map<string, Blob>();
 
 let channel: EventTarget | undefined;
 let due = -1;
+let isTimerLate = false;
 
 function listen(line: EventTarget): void {
   const onElement = (type: string, handle: (element: Element) => void): void =>
@@ -31,6 +32,9 @@ function listen(line: EventTarget): void {
     const { url, blob } = Object(detail);
     if (blob instanceof Blob) blobs.set(String(url), blob);
   });
+  onDetail(MESSAGE.lateTimer, () => {
+    isTimerLate = true;
+  });
   onDetail(MESSAGE.due, (milliseconds) => {
     due = Number(milliseconds);
   });
@@ -44,7 +48,11 @@ export function awaitHook(): void {
   });
 }
 
+/** Whether the action has set a timer that will run after its answer. */
+export const hasLateTimer = (): boolean => isTimerLate;
+
 export function tellHook(type: string): void {
+  if (type === MESSAGE.actionStarted) isTimerLate = false;
   channel?.dispatchEvent(new Event(type));
 }
 

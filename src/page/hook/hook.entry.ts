@@ -80,7 +80,7 @@ if (dispatchEvent.call(window, new FocusEvent(HELLO, { relatedTarget: channel, c
   channel.addEventListener(MESSAGE.actionResumed, resumeAction);
   channel.addEventListener(MESSAGE.actionEnded, endAction);
   channel.addEventListener(MESSAGE.whatIsDue, () => send(MESSAGE.due, nextDue()));
-  trackTimers();
+  trackTimers(() => send(MESSAGE.lateTimer, true));
   reportListeners();
   reportClosedRoots();
   reportBlobs();

@@ -12,6 +12,8 @@ export const MESSAGE = {
   blob: "blob",
   revoked: "revoked",
   due: "due",
+  /** To the agent: the action has set a timer that is too long to wait for. */
+  lateTimer: "late-timer",
   /** To the hook. */
   actionStarted: "action-started",
   actionResumed: "action-resumed",

@@ -11,6 +11,8 @@ interface Timer {
 }
 
 const LONGEST_DELAY_MS = 1000;
+/** A longer timer is a watch on idleness, and no reply to an action. */
+const LONGEST_REPLY_MS = 10_000;
 const LONGEST_CHAIN = 6;
 const FRAME = -1;
 /** A page that is not being painted never runs its frame callbacks. */
@@ -49,10 +51,16 @@ function newTimer(delay: number): Timer {
   return { cause, links, delay, dueAt: at + max(0, delay) };
 }
 
-function track(schedule: string, cancel: string, kind: string): void {
+function track(schedule: string, cancel: string, kind: string, onLateTimer?: () => void): void {
   wrap(window, schedule, (native, self, parameters) => {
     const callback = parameters[0];
     const delay = kind === "frame" ? FRAME : max(0, +(parameters[1] as number) || 0);
+    if (
+      delay > LONGEST_DELAY_MS &&
+      delay <= LONGEST_REPLY_MS &&
+      (running?.cause === action || currentEvent() instanceof UIEvent)
+    )
+      onLateTimer?.();
     if (typeof callback !== "function" || delay > LONGEST_DELAY_MS) return apply(native, self, parameters);
     const timer = newTimer(delay);
     parameters[0] = function (this: unknown, ...values: unknown[]): unknown {
@@ -76,8 +84,8 @@ function track(schedule: string, cancel: string, kind: string): void {
   });
 }
 
-export function trackTimers(): void {
-  track("setTimeout", "clearTimeout", "timer");
+export function trackTimers(onLateTimer: () => void): void {
+  track("setTimeout", "clearTimeout", "timer", onLateTimer);
   track("setInterval", "clearInterval", "timer");
   track("requestAnimationFrame", "cancelAnimationFrame", "frame");
 }

@@ -1,0 +1,79 @@
+// Reads a checkbox, switch or radio button back after a click, which the page may cancel or undo.
+import type { UnmovedControl } from "../../outcome/evidence.ts";
+import { describe } from "../act/reach.ts";
+import { attribute, closest, findAll, findInLightDom, isConnected, isRendered, matches, parentOf } from "../dom.ts";
+import { textPieces } from "../read/surroundings.ts";
+
+const TOGGLE =
+  'input[type="checkbox"],input[type="radio"],[role="checkbox"],[role="switch"],[role="radio"],[role="menuitemcheckbox"]';
+const DIALOG =
+  'dialog,[role="dialog"],[role="alertdialog"],[aria-modal="true"],[class*="modal" i],[class*="confirm" i]';
+
+interface Pressed {
+  control: Element;
+  name: string;
+  state: string;
+  /** A list may hand the same element to its next item. */
+  subject: string[];
+  dialogs: number;
+}
+
+let pressed: Pressed | undefined;
+let presses = 0;
+
+function stateOf(control: Element): string | null {
+  if (control instanceof HTMLInputElement) return control.indeterminate ? "mixed" : String(control.checked);
+  return attribute(control, "aria-checked");
+}
+
+const subjectOf = (control: Element): string[] =>
+  textPieces([closest(control, 'tr,li,[role="row"]') ?? parentOf(control) ?? control], { chars: 1000 });
+const countDialogs = (): number => findInLightDom(document.documentElement, DIALOG).filter(isRendered).length;
+
+function notePress(event: PointerEvent | KeyboardEvent): void {
+  const [target] = event.composedPath();
+  if (!(target instanceof Element) || (event instanceof KeyboardEvent ? event.key !== " " : event.button !== 0)) return;
+  const hit = closest(target, `${TOGGLE},label,a[href],button,input,select,textarea`);
+  const control = hit instanceof HTMLLabelElement ? hit.control : hit;
+  const state = control && matches(control, TOGGLE) ? stateOf(control) : null;
+  // A second press puts a checkbox back, and a radio button that is on is meant to stay so.
+  if (
+    ++presses > 1 ||
+    !control ||
+    state === null ||
+    (state === "true" && matches(control, '[type="radio"],[role="radio"]'))
+  ) {
+    pressed = undefined;
+    return;
+  }
+  pressed = { control, name: describe(control), state, subject: subjectOf(control), dialogs: countDialogs() };
+}
+
+export function watchToggles(): void {
+  window.addEventListener("pointerdown", notePress, true);
+  window.addEventListener("keydown", notePress, true);
+}
+
+export function forgetPress(): void {
+  pressed = undefined;
+  presses = 0;
+}
+
+/** The control, or the only like one that a re-render has left. */
+function successorOf({ control, name }: Pressed): Element | undefined {
+  if (isConnected(control)) return control;
+  const [twin, another] = findAll(document.documentElement, TOGGLE).filter((other) => describe(other) === name);
+  return another ? undefined : twin;
+}
+
+export function unmovedControl(hasLateTimer: boolean): UnmovedControl | undefined {
+  const control = pressed && successorOf(pressed);
+  if (!pressed || !control || stateOf(control) !== pressed.state || !isRendered(parentOf(control) ?? control)) return;
+  const subject = subjectOf(control);
+  if (describe(control) !== pressed.name || !pressed.subject.every((piece) => subject.includes(piece))) return;
+  return {
+    control: pressed.name,
+    isOn: pressed.state === "true",
+    mayFollow: hasLateTimer || countDialogs() > pressed.dialogs,
+  };
+}
