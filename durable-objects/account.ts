@@ -90,6 +90,15 @@ export class Account extends DurableObject<Env> implements AccountRpc {
     return attempt(() => this.#directory.list(query));
   }
 
+  removeAccount(id: string): void {
+    this.#directory.delete(id);
+  }
+
+  async erase(): Promise<void> {
+    await this.#sealedChanges.add(() => this.ctx.storage.deleteAll());
+    this.#openLedger = undefined;
+  }
+
   access(keyHash: string | undefined): Access {
     const { suspended, limits } = this.#settings.current;
     const key = keyHash === undefined ? undefined : this.#keys.withHash(keyHash);
@@ -98,6 +107,7 @@ export class Account extends DurableObject<Env> implements AccountRpc {
 
   issueKey(key: NewKey): Promise<Outcome<IssuedKey>> {
     return attempt(() => {
+      this.#settings.read();
       this.#vault.requireAll(key.credential_ids ?? []);
       return this.#keys.issue(key);
     });
@@ -129,7 +139,10 @@ export class Account extends DurableObject<Env> implements AccountRpc {
     profile: string | undefined,
     needsProfileAlone: boolean,
   ): Promise<Outcome<QuotaBlock>> {
-    return attempt(() => this.#ledger.admit(this.#settings.current.limits, info, profile, needsProfileAlone));
+    return attempt(() => {
+      const { limits } = this.#settings.requireActive();
+      return this.#ledger.admit(limits, info, profile, needsProfileAlone);
+    });
   }
 
   reportSession(report: SessionReport): QuotaBlock {
@@ -138,6 +151,14 @@ export class Account extends DurableObject<Env> implements AccountRpc {
 
   quotaHoldersBesides(id: string): string[] {
     return this.#ledger.holdersBesides(id);
+  }
+
+  requireQuota(): Promise<Outcome<void>> {
+    return attempt(() => this.#ledger.requireQuota(this.#settings.current.limits));
+  }
+
+  storedSessionIds(): string[] {
+    return this.#ledger.storedSessionIds();
   }
 
   forgetSession(id: string): void {
@@ -153,7 +174,10 @@ export class Account extends DurableObject<Env> implements AccountRpc {
   }
 
   createCredential(caller: Caller, credential: NewCredential): Promise<Outcome<CredentialInfo>> {
-    return this.#inTurn(() => this.#vault.create(caller, credential));
+    return this.#inTurn(() => {
+      this.#settings.requireActive();
+      return this.#vault.create(caller, credential);
+    });
   }
 
   listCredentials(caller: Caller): CredentialInfo[] {
@@ -186,6 +210,10 @@ export class Account extends DurableObject<Env> implements AccountRpc {
 
   readProfile(caller: Caller, name: string): Promise<Outcome<ProfileInfo>> {
     return attempt(() => this.#profiles.read(name, caller.credentialIds));
+  }
+
+  findProfile(name: string, allowed: Caller["credentialIds"]): Promise<Outcome<ProfileInfo | undefined>> {
+    return attempt(() => this.#profiles.find(name, allowed));
   }
 
   loadProfile(name: string, allowed: Caller["credentialIds"] = null): Promise<Outcome<ProfileState | undefined>> {

@@ -7,7 +7,7 @@ import type { BrowserInfo, BrowserOptions, SessionEvent } from "../src/protocol/
 import { runOperations } from "../src/runs/steps/operations.ts";
 import type { Env } from "../src/runtime/env.ts";
 import { attempt, type Outcome, unwrap } from "../src/runtime/outcome.ts";
-import { type SessionRpc, unknownSession } from "../src/runtime/session-stub.ts";
+import { requireSessionReach, type SessionRpc, unknownSession } from "../src/runtime/session-stub.ts";
 import { Lifetime } from "../src/session/lifetime.ts";
 import { browserOperations } from "../src/session/operations.ts";
 import { currentOwner, loadRecord, newRecord, sessionClosed } from "../src/session/record.ts";
@@ -99,6 +99,15 @@ export class Session extends DurableObject<Env> implements SessionRpc {
     });
   }
 
+  erase(): Promise<Outcome<void>> {
+    return attempt(async () => {
+      await this.#opening;
+      await this.#lifetime?.close("closed");
+      this.#lifetime = undefined;
+      await this.ctx.storage.deleteAll();
+    });
+  }
+
   events(after: number): Promise<Outcome<SessionEvent[]>> {
     return attempt(() => this.#session.events.after(after));
   }
@@ -114,6 +123,7 @@ export class Session extends DurableObject<Env> implements SessionRpc {
       if (!operation)
         throw new TillerError("unavailable", "The service is being updated. Try again shortly.", { retry_after: 5 });
       const session = this.#session;
+      requireSessionReach(caller, session.record.info);
       const work = (): Promise<Outcome<unknown>> =>
         attempt(
           async () => unwrap(await this.#activeSession.calls.serve(caller, operation, input as never)),
@@ -125,6 +135,8 @@ export class Session extends DurableObject<Env> implements SessionRpc {
       );
       // Whoever hears that the session is over may count on its slot being free.
       if (!session.isActive) await session.checkBrowser();
+      // Another key may have attached a credential meanwhile.
+      requireSessionReach(caller, session.record.info);
       return unwrap(outcome);
     }, caller.requestId);
   }

@@ -1,5 +1,8 @@
 import { DurableObject } from "cloudflare:workers";
 import type { FileIndex } from "../src/files/file-index.ts";
+import { FileStore } from "../src/files/file-store.ts";
+import type { StorageLimits } from "../src/protocol/accounts.ts";
+import type { Caller } from "../src/protocol/caller.ts";
 import type { FileInfo } from "../src/protocol/files.ts";
 import type { Listing, ListingQuery } from "../src/protocol/listing.ts";
 import type { RunAccepted, RunInfo, RunListQuery, RunSummary } from "../src/protocol/runs.ts";
@@ -14,41 +17,64 @@ import type {
   Verdict,
 } from "../src/runs/records.ts";
 import { Automations } from "../src/runs/scheduler/automations.ts";
+import { migrateWorkspace } from "../src/runs/scheduler/migrate.ts";
 import { Parts } from "../src/runs/scheduler/parts.ts";
+import { Retention } from "../src/runs/scheduler/retention.ts";
 import { RunStore } from "../src/runs/scheduler/run-store.ts";
 import { Supervisor } from "../src/runs/scheduler/supervisor.ts";
 import type { SchedulerRpc } from "../src/runs/scheduler-stub.ts";
-import { Collection } from "../src/runtime/collection.ts";
 import type { Env } from "../src/runtime/env.ts";
 import { attempt, type Outcome } from "../src/runtime/outcome.ts";
 import { type HoldsSealedRecords, reseal } from "../src/runtime/reseal.ts";
 
 /** An account's files, runs and automations. One for each account, named by its id. */
 export class Workspace extends DurableObject<Env> implements FileIndex, SchedulerRpc, HoldsSealedRecords {
-  readonly #files = new Collection<FileInfo>(this.ctx.storage.sql, "files");
+  readonly #files = new FileStore(this.ctx.storage);
   readonly #parts = new Parts(this.ctx.storage.sql);
   readonly #runs = new RunStore(this.ctx.storage.sql, this.#parts);
   readonly #automations = new Automations(this.ctx.storage.sql, this.#parts);
-  readonly #supervisor = new Supervisor(this.ctx, this.env, this.#runs, this.#automations);
+  readonly #retention = new Retention(this.env, this.ctx.storage, this.#runs, this.#files);
+  readonly #supervisor = new Supervisor(this.ctx, this.env, this.#runs, this.#automations, this.#retention);
+
+  constructor(ctx: DurableObjectState, env: Env) {
+    super(ctx, env);
+    migrateWorkspace(ctx.storage, this.#parts);
+  }
 
   override alarm(): void {
     this.#supervisor.wake();
   }
 
-  addFile(info: FileInfo): void {
-    this.#files.put(info);
+  setLimits(limits: StorageLimits): void {
+    this.#retention.limits = limits;
+    this.#supervisor.wake();
+  }
+
+  erase(accountId: string): Promise<Outcome<void>> {
+    return attempt(() => this.#retention.erase(accountId));
+  }
+
+  addFile(info: FileInfo): Promise<Outcome<void>> {
+    return attempt(() => {
+      this.#retention.requireAccount();
+      this.#files.add(info, this.#retention.limits.storage_bytes);
+    });
   }
 
   getFile(id: string): FileInfo | undefined {
     return this.#files.get(id);
   }
 
-  listFiles(query: ListingQuery): Promise<Outcome<Listing<FileInfo>>> {
-    return attempt(() => this.#files.list(query));
+  listFiles(query: ListingQuery, allowed: Caller["credentialIds"]): Promise<Outcome<Listing<FileInfo>>> {
+    return attempt(() => this.#files.list(query, allowed));
   }
 
   removeFile(id: string): void {
-    this.#files.delete(id);
+    this.#files.remove(id);
+  }
+
+  storedBytes(): number {
+    return this.#files.bytes;
   }
 
   acceptRun(run: NewRun): Promise<Outcome<RunAccepted>> {
@@ -74,24 +100,31 @@ export class Workspace extends DurableObject<Env> implements FileIndex, Schedule
     return attempt(() => this.#runs.describe(id));
   }
 
-  listRuns(query: RunListQuery): Promise<Outcome<Listing<RunSummary>>> {
-    return attempt(() => this.#runs.list(query));
+  credentialsOfRun(id: string): Promise<Outcome<string[] | undefined>> {
+    return attempt(() => this.#runs.get(id).credential_ids);
+  }
+
+  listRuns(query: RunListQuery, allowed: Caller["credentialIds"]): Promise<Outcome<Listing<RunSummary>>> {
+    return attempt(() => this.#runs.list(query, allowed));
   }
 
   removeRun(id: string): Promise<Outcome<void>> {
     return attempt(() => this.#runs.remove(id));
   }
 
-  addAutomation(automation: Automation): void {
-    this.#automations.add(automation);
+  addAutomation(automation: Automation): Promise<Outcome<void>> {
+    return attempt(() => {
+      this.#retention.requireAccount();
+      this.#automations.add(automation);
+    });
   }
 
   getAutomation(id: string): Promise<Outcome<Automation>> {
     return attempt(() => this.#automations.get(id));
   }
 
-  listAutomations(query: ListingQuery): Promise<Outcome<Listing<AutomationRecord>>> {
-    return attempt(() => this.#automations.list(query));
+  listAutomations(query: ListingQuery, allowed: Caller["credentialIds"]): Promise<Outcome<Listing<AutomationRecord>>> {
+    return attempt(() => this.#automations.list(query, allowed));
   }
 
   removeAutomation(id: string): Promise<Outcome<void>> {
@@ -99,7 +132,7 @@ export class Workspace extends DurableObject<Env> implements FileIndex, Schedule
   }
 
   runStartedBy(source: TriggerSource): string | undefined {
-    return this.#automations.runStartedBy(source);
+    return this.#automations.deliveries.runStartedBy(source);
   }
 
   rotateVaultKey(): Promise<RotationCount> {

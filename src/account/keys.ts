@@ -6,7 +6,7 @@ import { sha256Hex } from "../runtime/digest.ts";
 import { type EnvWith, setting } from "../runtime/env.ts";
 import { accessTo } from "./access.ts";
 import { accountOfKey, OPERATOR_KEY_ID } from "./key-format.ts";
-import { askAccount, DEFAULT_ACCOUNT } from "./stub.ts";
+import { askAccount, DEFAULT_ACCOUNT, suspendedAccount } from "./stub.ts";
 
 export type Identity = Pick<Caller, "accountId" | "keyId" | "scopes" | "credentialIds">;
 
@@ -30,8 +30,7 @@ export async function authenticate(
   if (!accountId || !access?.key) {
     throw new TillerError("unauthorized", "This key is unknown or revoked. Check that it was copied whole.");
   }
-  if (access.suspended)
-    throw new TillerError("forbidden", "This account is suspended. Ask the operator to restore it.");
+  if (access.suspended) throw suspendedAccount();
   const { id: keyId, scopes, credential_ids: credentialIds } = access.key;
   return { identity: { accountId, keyId, scopes, credentialIds }, requestsPerMinute: access.requestsPerMinute };
 }

@@ -1,10 +1,21 @@
-import type { Caller } from "../protocol/caller.ts";
+import type { Caller, Viewer } from "../protocol/caller.ts";
 import type { ProfileState } from "../protocol/stored-secrets.ts";
 import type { EnvWith } from "../runtime/env.ts";
 import { unwrap } from "../runtime/outcome.ts";
 import { askAccount } from "./stub.ts";
 
-/** `forbidden` if it holds a login with a credential outside `allowed`. */
+/** The credentials that were typed in the profile's sessions. `not_found` if the key lacks one of them. */
+export async function credentialsOfProfile(
+  env: EnvWith<"ACCOUNTS">,
+  { accountId, credentialIds }: Viewer,
+  name: string | undefined,
+): Promise<string[] | undefined> {
+  if (name === undefined) return undefined;
+  return unwrap(await askAccount(env, accountId, (account) => account.findProfile(name, credentialIds)))
+    ?.credential_ids;
+}
+
+/** `not_found` if it holds a login with a credential outside `allowed`. */
 export async function loadProfile(
   env: EnvWith<"ACCOUNTS">,
   accountId: string,

@@ -14,6 +14,19 @@ export function hasRedis(env: Settings): boolean {
   return setting(env, "UPSTASH_REDIS_REST_URL") !== undefined;
 }
 
+/** Deletes an account's cached plans and rate counters. What Redis fails to delete expires by itself. */
+export async function deleteFromRedis(env: Settings, accountId: string): Promise<void> {
+  let cursor: string | undefined = "0";
+  do {
+    const from: string = cursor;
+    cursor = await tryRedis(env, async (redis) => {
+      const [next, keys] = await redis.scan(from, { match: `${accountId}:*`, count: 1000 });
+      if (keys.length > 0) await redis.del(...keys);
+      return next;
+    });
+  } while (cursor !== undefined && cursor !== "0");
+}
+
 /** The work's result, or undefined when Redis is not configured, is down or slow, or answers nonsense. */
 export async function tryRedis<Value>(
   env: Settings,

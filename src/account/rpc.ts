@@ -40,6 +40,8 @@ export interface AccountRpc {
   update(change: AccountChange): Promise<Outcome<AccountInfo>>;
   enterAccount(entry: AccountEntry): void;
   listAccounts(query: ListingQuery): Promise<Outcome<Listing<AccountEntry>>>;
+  removeAccount(id: string): void;
+  erase(): Promise<void>;
   access(keyHash: string | undefined): Access;
   issueKey(key: NewKey): Promise<Outcome<IssuedKey>>;
   listKeys(): KeyInfo[];
@@ -54,6 +56,8 @@ export interface AccountRpc {
   ): Promise<Outcome<QuotaBlock>>;
   reportSession(report: SessionReport): QuotaBlock;
   quotaHoldersBesides(id: string): string[];
+  requireQuota(): Promise<Outcome<void>>;
+  storedSessionIds(): string[];
   forgetSession(id: string): void;
   listSessions(): BrowserInfo[];
   usage(from: string, to: string): DailyTallies;
@@ -66,6 +70,7 @@ export interface AccountRpc {
   openCredentialsIfPresent(ids: readonly string[]): Promise<Outcome<OpenCredential[]>>;
   listProfiles(caller: Caller): ProfileInfo[];
   readProfile(caller: Caller, name: string): Promise<Outcome<ProfileInfo>>;
+  findProfile(name: string, allowed: Caller["credentialIds"]): Promise<Outcome<ProfileInfo | undefined>>;
   loadProfile(name: string, allowed?: Caller["credentialIds"]): Promise<Outcome<ProfileState | undefined>>;
   saveProfile(name: string, state: ProfileState, logins?: readonly string[]): Promise<Outcome<void>>;
   deleteProfile(caller: Caller, name: string): Promise<Outcome<void>>;

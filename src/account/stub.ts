@@ -11,6 +11,10 @@ export function unknownAccount(): TillerError {
   return new TillerError("not_found", "There is no account with this id. List them at GET /v1/accounts.");
 }
 
+export function suspendedAccount(): TillerError {
+  return new TillerError("forbidden", "This account is suspended. Ask the operator to restore it.");
+}
+
 export type AccountStub = Stub<AccountRpc>;
 
 /** Take a new stub for each call: one that has thrown stays broken. */

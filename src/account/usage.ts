@@ -38,7 +38,11 @@ function priced(tally: Tally, prices: Quantities): UsageReport["totals"] {
   return { ...used, cost: Number(cost.toFixed(9)) };
 }
 
-export async function readUsage(env: EnvWith<"ACCOUNTS">, accountId: string, query: UsageQuery): Promise<UsageReport> {
+export async function readMeters(
+  env: EnvWith<"ACCOUNTS">,
+  accountId: string,
+  query: UsageQuery,
+): Promise<Omit<UsageReport, "storage_bytes">> {
   const prices = priceTable(env);
   const today = dayOf(Date.now());
   const to = query.to ?? (query.from && query.from > today ? query.from : today);

@@ -4,6 +4,7 @@ import { countRequest } from "../account/rate-limit.ts";
 import { requireScope } from "../protocol/caller.ts";
 import { requireVaultKey } from "../runtime/sealed.ts";
 import { idempotencyKeyOf } from "./idempotency.ts";
+import { requireReach } from "./reach.ts";
 import type { AppEnv, Route } from "./route.ts";
 
 /** However busy an account is, it can close a browser and revoke a key, and the operator can raise its limit. */
@@ -11,7 +12,7 @@ function isRateLimited({ method, scope }: Route): boolean {
   return method !== "DELETE" && scope !== "admin";
 }
 
-/** Checks the key, the route's scope and the account's request rate, and sets `caller`. */
+/** Checks the key, the route's scope, the account's request rate and the key's reach, and sets `caller`. */
 export function admit(route: Route): MiddlewareHandler<AppEnv> {
   return async (context, next) => {
     if (route.scope === "public") return next();
@@ -22,6 +23,10 @@ export function admit(route: Route): MiddlewareHandler<AppEnv> {
     if (route.scope !== "any") requireScope(context.var.caller, route.scope);
     if (isRateLimited(route)) await countRequest(context.env, identity.accountId, requestsPerMinute);
     if (route.idempotency === "session") context.var.caller.idempotencyKey = idempotencyKeyOf(context);
-    return next();
+    const checkReach = (): Promise<void> => requireReach(context.env, identity, route.path, context.req.param("id"));
+    await checkReach();
+    await next();
+    // A queued run takes on the credentials of its browser when it gets one.
+    if (context.req.query("wait")) await checkReach();
   };
 }

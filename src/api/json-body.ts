@@ -25,8 +25,8 @@ function withExactVariables(value: unknown, exact: unknown): unknown {
 }
 
 /** Reads a body as JSON whatever its Content-Type says. An empty one is `{}`. */
-export function parseJsonBody(bytes: ArrayBuffer | Uint8Array, { isVariables = false } = {}): unknown {
-  const text = new TextDecoder().decode(bytes);
+export function parseJsonBody(body: ArrayBuffer | string, { isVariables = false } = {}): unknown {
+  const text = typeof body === "string" ? body : new TextDecoder().decode(body);
   let value: unknown;
   try {
     value = JSON.parse(text.trim() || "{}");

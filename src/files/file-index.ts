@@ -1,3 +1,4 @@
+import type { Caller } from "../protocol/caller.ts";
 import type { FileInfo } from "../protocol/files.ts";
 import type { Listing, ListingQuery } from "../protocol/listing.ts";
 import type { EnvWith, Stub } from "../runtime/env.ts";
@@ -5,10 +6,11 @@ import type { Outcome } from "../runtime/outcome.ts";
 
 /** The part of the Workspace object that lists an account's files. */
 export interface FileIndex {
-  addFile(info: FileInfo): void;
+  addFile(info: FileInfo): Promise<Outcome<void>>;
   getFile(id: string): FileInfo | undefined;
-  listFiles(query: ListingQuery): Promise<Outcome<Listing<FileInfo>>>;
+  listFiles(query: ListingQuery, allowed: Caller["credentialIds"]): Promise<Outcome<Listing<FileInfo>>>;
   removeFile(id: string): void;
+  storedBytes(): number;
 }
 
 export function fileIndexOf(env: EnvWith<"WORKSPACES">, accountId: string): Stub<FileIndex> {

@@ -61,7 +61,7 @@ export async function readUpload(request: Request): Promise<NewFile> {
     content = stream;
     // Form encoders write these three characters of a name as escapes, and no others.
     const name = filename.replace(/%(22|0D|0A)/g, (escaped) => decodeURIComponent(escaped));
-    file.resolve({ filename: name, contentType, body: chunks(stream) });
+    file.resolve({ filename: name, contentType, body: chunks(stream), credentialIds: () => undefined });
   });
   parser.on("error", fail).on("finish", () => form.resolve(undefined));
   feed(parser, request.body).catch(fail);

@@ -8,8 +8,17 @@ export const accountLimits = z.strictObject({
   max_sessions: z.int().min(0).nullable().describe("Sessions open at once; null for no limit"),
   requests_per_minute: z.int().min(1).nullable().describe("Calls of any kind but DELETE; null for no limit"),
   monthly_requests: z.int().min(0).nullable().describe("Metered requests in a UTC month; null for no limit"),
+  retention_days: z
+    .number()
+    .positive()
+    .max(36_500)
+    .nullable()
+    .describe("How long ended runs and their files are kept; null for ever"),
+  storage_bytes: z.int().min(0).nullable().describe("What all files together may hold; null for no limit"),
 });
 export type AccountLimits = z.output<typeof accountLimits>;
+
+export type StorageLimits = Pick<AccountLimits, "retention_days" | "storage_bytes">;
 
 export const newAccount = z.strictObject({ name, limits: accountLimits.partial().optional() });
 export type NewAccount = z.output<typeof newAccount>;

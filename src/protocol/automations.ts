@@ -9,7 +9,10 @@ export const automationRequest = z.strictObject({
   name: z.string().trim().min(1).max(200),
   run: runRequest,
   auth: choice(TRIGGER_AUTHS).default("standard").describe("How a delivery proves that it knows the secret"),
-  once_per_payload: z.boolean().optional().describe("A body that has been seen before starts no second run"),
+  once_per_payload: z
+    .boolean()
+    .optional()
+    .describe("A body that has been seen before starts no second run; by default true for github"),
 });
 
 export const automationSummary = z.object({

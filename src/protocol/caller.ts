@@ -16,6 +16,18 @@ export interface Caller {
   runId?: string;
 }
 
+/** Whose things are being looked for, and through which key's limits. */
+export type Viewer = Pick<Caller, "accountId" | "credentialIds">;
+
+/** A signed-in session, and whatever came of it, is as good as the credentials behind it. A key needs them all. */
+export function mayReach(allowed: Caller["credentialIds"], behind: readonly string[] = []): boolean {
+  return !allowed || behind.every((id) => allowed.includes(id));
+}
+
+export function unionOf(...lists: (readonly string[] | undefined)[]): string[] {
+  return [...new Set(lists.flatMap((list) => list ?? []))];
+}
+
 export function requireScope(caller: Caller, scope: Scope): void {
   if (caller.scopes.includes(scope)) return;
   throw new TillerError("forbidden", `This key lacks the "${scope}" scope. Use a key that has it.`, { scope });

@@ -93,6 +93,11 @@ export function toBrowserOptions(options: z.output<typeof sessionOptions>): Brow
 const closeReason = z.enum(["closed", "expired", "browser_lost"]);
 export type CloseReason = z.output<typeof closeReason>;
 
+const credentialsBehind = z
+  .array(z.string())
+  .optional()
+  .describe("Attached to it, or behind its profile and files; a key needs them all to reach it");
+
 export const browserInfo = z.object({
   id: z.string(),
   status: z.enum(["active", "closed"]),
@@ -100,6 +105,7 @@ export const browserInfo = z.object({
   expires_at: z.iso.datetime(),
   closed_at: z.iso.datetime().optional(),
   close_reason: closeReason.optional(),
+  credential_ids: credentialsBehind,
 });
 export type BrowserInfo = z.output<typeof browserInfo>;
 
@@ -110,6 +116,7 @@ export const sessionInfo = z.object({
   expiresAt: z.iso.datetime(),
   closedAt: z.iso.datetime().optional(),
   closeReason: closeReason.optional(),
+  credentialIds: credentialsBehind,
 });
 export type SessionInfo = z.output<typeof sessionInfo>;
 
@@ -121,6 +128,7 @@ export function toSessionInfo(info: BrowserInfo): SessionInfo {
     expiresAt: info.expires_at,
     closedAt: info.closed_at,
     closeReason: info.close_reason,
+    credentialIds: info.credential_ids,
   };
 }
 

@@ -50,5 +50,6 @@ export const usageReport = z.object({
   totals: priced,
   days: z.array(priced.extend({ date: z.iso.date() })).describe("Days with any usage, oldest first"),
   prices: quantities.describe("The price of one of each"),
+  storage_bytes: amount.describe("What the account's files hold at present"),
 });
 export type UsageReport = z.output<typeof usageReport>;

@@ -27,6 +27,8 @@ export type Verdict = { status: "succeeded" | "cancelled" } | { status: "failed"
 
 export interface RunRecord extends RunSummary {
   principal: Principal;
+  /** Those that it names, and those behind its browser and files. Only a key that has them all reaches it. */
+  credential_ids?: string[];
   /** The browser is the run's own, and closes with it. */
   ownsBrowser: boolean;
   profile?: string;
@@ -52,12 +54,15 @@ export interface RunRecord extends RunSummary {
 export interface TriggerSource {
   automationId: string;
   deliveryIds: string[];
+  /** The hash of the body, if the same body is to start no second run. */
+  payloadId?: string;
 }
 
 export interface NewRun {
   id: string;
   principal: Principal;
   plan: RunPlan;
+  credentialIds: string[];
   sealedCallbackSecret?: string;
   trigger?: TriggerSource;
 }
@@ -81,6 +86,8 @@ export interface AutomationRecord {
   once_per_payload?: boolean;
   created_at: string;
   principal: Principal;
+  /** Those behind its saved run, and behind each run that it has started. */
+  credential_ids?: string[];
   sealedSecret: string;
 }
 

@@ -1,3 +1,5 @@
+import type { StorageLimits } from "../protocol/accounts.ts";
+import type { Caller } from "../protocol/caller.ts";
 import type { Listing, ListingQuery } from "../protocol/listing.ts";
 import type { RunAccepted, RunInfo, RunListQuery, RunSummary } from "../protocol/runs.ts";
 import type { EnvWith, Stub } from "../runtime/env.ts";
@@ -11,13 +13,16 @@ export interface SchedulerRpc {
   recordProgress(id: string, progress: Progress): Promise<Outcome<boolean>>;
   finishRun(id: string, verdict: Verdict): Promise<Outcome<void>>;
   describeRun(id: string): Promise<Outcome<RunInfo>>;
-  listRuns(query: RunListQuery): Promise<Outcome<Listing<RunSummary>>>;
+  credentialsOfRun(id: string): Promise<Outcome<string[] | undefined>>;
+  listRuns(query: RunListQuery, allowed: Caller["credentialIds"]): Promise<Outcome<Listing<RunSummary>>>;
   removeRun(id: string): Promise<Outcome<void>>;
-  addAutomation(automation: Automation): void;
+  addAutomation(automation: Automation): Promise<Outcome<void>>;
   getAutomation(id: string): Promise<Outcome<Automation>>;
-  listAutomations(query: ListingQuery): Promise<Outcome<Listing<AutomationRecord>>>;
+  listAutomations(query: ListingQuery, allowed: Caller["credentialIds"]): Promise<Outcome<Listing<AutomationRecord>>>;
   removeAutomation(id: string): Promise<Outcome<void>>;
   runStartedBy(source: TriggerSource): string | undefined;
+  setLimits(limits: StorageLimits): void;
+  erase(accountId: string): Promise<Outcome<void>>;
 }
 
 export function schedulerOf(env: EnvWith<"WORKSPACES">, accountId: string): Stub<SchedulerRpc> {

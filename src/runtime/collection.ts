@@ -1,8 +1,15 @@
+import type { Caller } from "../protocol/caller.ts";
 import { TillerError } from "../protocol/errors.ts";
 import type { Listing, ListingQuery } from "../protocol/listing.ts";
 
 /** Of a record, and of the parts that belong to it. */
 const FORMAT_VERSION = 1;
+/** How long a deleted id still marks its place, for a caller who deletes while paging. */
+const PLACE_KEPT_MS = 7 * 24 * 60 * 60 * 1000;
+
+/** `mayReach` in SQL. It takes the key's credential ids as JSON. */
+const WITHIN_REACH = `NOT EXISTS (SELECT 1 FROM json_each(data, '$.credential_ids')
+  WHERE value NOT IN (SELECT value FROM json_each(?)))`;
 
 /** SQL over a record's top-level field. An index serves only this exact spelling. */
 export function field(name: string): string {
@@ -18,7 +25,9 @@ export class Collection<Item extends { id: string }> {
     this.#sql = sql;
     this.#table = table;
     sql.exec(`CREATE TABLE IF NOT EXISTS ${table} (
-      seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, data TEXT NOT NULL)`);
+      seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, data TEXT NOT NULL);
+      CREATE TABLE IF NOT EXISTS ${table}_deleted_v1 (id TEXT PRIMARY KEY, seq INTEGER NOT NULL, at INTEGER NOT NULL);
+      CREATE INDEX IF NOT EXISTS ${table}_deleted_v1_at ON ${table}_deleted_v1 (at)`);
     for (const name of indexed) sql.exec(`CREATE INDEX IF NOT EXISTS ${table}_${name} ON ${table} (${field(name)})`);
   }
 
@@ -37,12 +46,28 @@ export class Collection<Item extends { id: string }> {
   }
 
   delete(id: string): void {
+    const [places, now] = [`${this.#table}_deleted_v1`, Date.now()];
+    this.#sql.exec(`DELETE FROM ${places} WHERE at < ?`, now - PLACE_KEPT_MS);
+    this.#sql.exec(`INSERT OR REPLACE INTO ${places} SELECT id, seq, ? FROM ${this.#table} WHERE id = ?`, now, id);
     this.#sql.exec(`DELETE FROM ${this.#table} WHERE id = ?`, id);
+  }
+
+  /** Like `list`, without the records whose `credential_ids` the key does not all have. */
+  listFor(
+    allowed: Caller["credentialIds"],
+    query: ListingQuery,
+    condition = "TRUE",
+    ...values: string[]
+  ): Listing<Item> {
+    return allowed
+      ? this.list(query, `${WITHIN_REACH} AND ${condition}`, JSON.stringify(allowed), ...values)
+      : this.list(query, condition, ...values);
   }
 
   /** Newest first. */
   list({ limit, before }: ListingQuery, condition = "TRUE", ...values: string[]): Listing<Item> {
-    const [start] = this.#sql.exec<{ seq: number }>(`SELECT seq FROM ${this.#table} WHERE id = ?`, before ?? "");
+    const place = `SELECT seq FROM ${this.#table} WHERE id = ?1 UNION SELECT seq FROM ${this.#table}_deleted_v1 WHERE id = ?1`;
+    const [start] = this.#sql.exec<{ seq: number }>(place, before ?? "");
     if (before && !start) {
       throw new TillerError("invalid_request", "before: this id is not in the list. Start again from the first page.");
     }

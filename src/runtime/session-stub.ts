@@ -1,5 +1,5 @@
 // How the Worker and the Workflow reach a session object.
-import type { Caller } from "../protocol/caller.ts";
+import { type Caller, mayReach, type Viewer } from "../protocol/caller.ts";
 import { TillerError } from "../protocol/errors.ts";
 import type { Download } from "../protocol/observation.ts";
 import type { BrowserInfo, BrowserOptions, SessionEvent } from "../protocol/session.ts";
@@ -15,6 +15,8 @@ export interface SessionRpc {
   open(caller: Caller, id: string, options: BrowserOptions): Promise<Outcome<BrowserInfo>>;
   describe(): Promise<Outcome<BrowserInfo>>;
   close(): Promise<Outcome<BrowserInfo>>;
+  /** Closes it, and deletes what it would keep for a day. */
+  erase(): Promise<Outcome<void>>;
   events(after: number): Promise<Outcome<SessionEvent[]>>;
   downloads(): Promise<Outcome<Download[]>>;
   call(callId: string, caller: Caller, operation: string, input: unknown): Promise<Outcome<unknown>>;
@@ -65,6 +67,16 @@ export async function openSession(
   id: string = newSessionId(options),
 ): Promise<BrowserInfo> {
   return unwrap(await sessionStub(env, caller.accountId, id, options.region).open(caller, id, options));
+}
+
+/** Answers a key that lacks a credential behind the session as if there were no such session. */
+export function requireSessionReach(viewer: Viewer, info: BrowserInfo): BrowserInfo {
+  if (mayReach(viewer.credentialIds, info.credential_ids)) return info;
+  throw unknownSession();
+}
+
+export async function describeSession(env: EnvWith<"SESSIONS">, viewer: Viewer, id: string): Promise<BrowserInfo> {
+  return requireSessionReach(viewer, unwrap(await sessionStub(env, viewer.accountId, id).describe()));
 }
 
 /** Throws only when the object was not reached or its answer was lost. By then it may have counted the request. */

@@ -28,10 +28,12 @@ export class Keyring {
   readonly #env: Settings;
   readonly #kv: SyncKvStorage;
   readonly #binding: string;
+  readonly #onAttach: (ids: readonly string[]) => Promise<void>;
   #contents: Contents = { names: [], secrets: [], edits: [] };
   #saved: Promise<void> = Promise.resolve();
 
-  constructor(env: Settings, kv: SyncKvStorage, binding: string) {
+  constructor(env: Settings, kv: SyncKvStorage, binding: string, onAttach: (ids: readonly string[]) => Promise<void>) {
+    this.#onAttach = onAttach;
     this.#env = env;
     this.#kv = kv;
     this.#binding = `${binding}/${STORAGE_KEY}`;
@@ -78,7 +80,8 @@ export class Keyring {
       : this.#saved;
   }
 
-  attach(credentials: readonly OpenCredential[], isSessions: boolean): Promise<void> {
+  async attach(credentials: readonly OpenCredential[], isSessions: boolean): Promise<void> {
+    await this.#onAttach(credentials.map(({ id }) => id));
     const secrets = credentials.map(({ value, placeholderName: name }) => ({
       value,
       placeholder: writePlaceholder({ kind: "secret", name }),

@@ -1,16 +1,15 @@
 import PQueue from "p-queue";
 import { fingerprintOf, IdempotentAnswers } from "../account/idempotent-answers.ts";
 import { type QuotaBlock, quotaExceeded } from "../account/lease.ts";
+import { recallQuota } from "../account/quota.ts";
 import { type AccountStub, askAccount } from "../account/stub.ts";
 import { requestsIn } from "../account/tally.ts";
 import type { Caller } from "../protocol/caller.ts";
 import type { BrowserInfo, BrowserOptions } from "../protocol/session.ts";
 import { monthOf } from "../protocol/usage.ts";
-import { within } from "../runtime/deadline.ts";
 import type { Env } from "../runtime/env.ts";
 import { logFault } from "../runtime/log.ts";
 import { type Outcome, toFailure, unwrap } from "../runtime/outcome.ts";
-import { sessionStub } from "../runtime/session-stub.ts";
 import { Meter } from "./meter.ts";
 
 export interface SessionCall {
@@ -20,8 +19,6 @@ export interface SessionCall {
   input: unknown;
   metered: boolean;
 }
-
-const RETURN_WAIT_MS = 5000;
 
 type Work = () => Promise<Outcome<unknown>>;
 
@@ -166,15 +163,9 @@ export class Billing {
     throw quotaExceeded();
   }
 
-  /**
-   * Has the other sessions give back what they have not used; false if none holds any. Never call it from the queue of
-   * reports, since a holder may be asking the same of this session.
-   */
-  async #recallQuota(): Promise<boolean> {
-    const holders = await this.#ask((account) => account.quotaHoldersBesides(this.#sessionId));
-    const returns = holders.map(async (id) => sessionStub(this.#env, this.#accountId, id).returnQuota());
-    await within(RETURN_WAIT_MS, Promise.allSettled(returns));
-    return holders.length > 0;
+  /** Never call it from the queue of reports, since a holder may be asking the same of this session. */
+  #recallQuota(): Promise<boolean> {
+    return recallQuota(this.#env, this.#accountId, this.#sessionId);
   }
 
   async #report(needsQuota: boolean): Promise<void> {

@@ -22,6 +22,7 @@ interface Owner {
   kv: SyncKvStorage;
   /** Redacts and cuts. */
   clean(text: string, length?: number): string;
+  credentialIds(): readonly string[] | undefined;
   secrets(): readonly Secret[];
   finished(download: Download): void;
 }
@@ -106,7 +107,12 @@ export class Downloads {
         },
       });
       const secrets = isTextFile(contentType, download.filename) ? this.#owner.secrets() : [];
-      const file = { id: download.id, filename: download.filename, contentType };
+      const file = {
+        id: download.id,
+        filename: download.filename,
+        contentType,
+        credentialIds: this.#owner.credentialIds,
+      };
       const saved = await saveFile(env, accountId, { ...file, body: redactStream(body.pipeThrough(counter), secrets) });
       download.bytes = saved.bytes;
       download.state = "completed";

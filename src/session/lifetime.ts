@@ -1,11 +1,11 @@
 // One session from its opening to its purge.
-import { loadProfile, saveProfile } from "../account/profiles.ts";
+import { credentialsOfProfile, loadProfile, saveProfile } from "../account/profiles.ts";
 import { openCredentials } from "../account/vault.ts";
 import { endBrowser, launchBrowser } from "../browser/binding.ts";
 import { captureProfile, restoreProfile } from "../browser/profile.ts";
 import { describeFile } from "../files/files.ts";
 import { allowedUrl } from "../policy/typed-url.ts";
-import type { Caller } from "../protocol/caller.ts";
+import { type Caller, unionOf } from "../protocol/caller.ts";
 import { TillerError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { CloseReason } from "../protocol/session.ts";
@@ -53,6 +53,8 @@ export class Lifetime {
       sessionId: info.id,
       options,
       logEvent: (type, fields) => this.isActive && this.events.add(type, fields),
+      credentialIds: () => record.info.credential_ids,
+      noteCredentials: (ids) => this.noteCredentials(ids),
       disconnected: () => this.#connection.reconnectNow(),
     });
     this.#connection = new BrowserConnection(
@@ -77,6 +79,16 @@ export class Lifetime {
     saveRecord(this.#storage.kv, this.record);
   }
 
+  /** From here on, only a key that has these credentials reaches the session. */
+  async noteCredentials(ids: readonly string[]): Promise<void> {
+    const { record } = this;
+    const credential_ids = unionOf(record.info.credential_ids, ids);
+    if (credential_ids.length === (record.info.credential_ids?.length ?? 0)) return;
+    record.info = { ...record.info, credential_ids };
+    this.save();
+    if (record.hasOpened) await this.billing.heartbeat(record.info);
+  }
+
   /** Whatever can be refused without a browser is refused before one is launched. If this throws, call `close`. */
   async open(caller: Caller, url: string | undefined): Promise<void> {
     const { record, state } = this;
@@ -86,13 +98,16 @@ export class Lifetime {
     // From here on, the alarm cleans up after an opening that a restart cuts short.
     this.save();
     await this.#storage.setAlarm(Date.now() + Math.min(HEARTBEAT_MS, options.ttl_seconds * 1000));
-    const [credentials, profile] = await Promise.all([
+    const [credentials, profile, ...files] = await Promise.all([
       openCredentials(this.#env, caller, options.credential_ids),
       options.profile === undefined
         ? undefined
         : loadProfile(this.#env, accountId, options.profile, caller.credentialIds),
-      ...options.file_ids.map((id) => describeFile(this.#env, accountId, id)),
+      ...options.file_ids.map((id) => describeFile(this.#env, caller, id)),
     ]);
+    // Asked after the profile was loaded, so that it covers every login in it.
+    const ofProfile = await credentialsOfProfile(this.#env, caller, options.profile);
+    await this.noteCredentials(unionOf(ofProfile, ...files.map((file) => file.credential_ids)));
     await state.keyring.attach(credentials, true);
     await this.billing.admit(caller, record.info, options);
     record.browserId = await launchBrowser(this.#env, deadline);

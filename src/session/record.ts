@@ -19,7 +19,13 @@ export interface SessionRecord {
   owner?: { runId: string; until: number };
 }
 
-export const loadRecord = (kv: SyncKvStorage): SessionRecord | undefined => kv.get(STORAGE_KEY);
+export function loadRecord(kv: SyncKvStorage): SessionRecord | undefined {
+  const record = kv.get<SessionRecord>(STORAGE_KEY);
+  // Release 0.1.0 kept them in the options alone.
+  if (record?.options.credential_ids.length) record.info.credential_ids ??= record.options.credential_ids;
+  return record;
+}
+
 export const saveRecord = (kv: SyncKvStorage, record: SessionRecord): void => kv.put(STORAGE_KEY, record);
 
 export function newRecord(accountId: string, id: string, options: BrowserOptions): SessionRecord {

@@ -24,6 +24,9 @@ export interface SessionHome {
   options: BrowserOptions;
   /** The fields have been redacted. */
   logEvent(type: string, fields: Record<string, unknown>): void;
+  /** Those behind the session, which a key needs to reach it or its files. */
+  credentialIds(): readonly string[] | undefined;
+  noteCredentials(ids: readonly string[]): Promise<void>;
   disconnected(): void;
 }
 
@@ -38,6 +41,7 @@ export class SessionState implements BrowserHost {
   readonly policy: DestinationPolicy;
   readonly memory: BrowserMemory;
   readonly keyring: Keyring;
+  readonly credentialIds: SessionHome["credentialIds"];
   readonly refs: Refs;
   readonly downloads: Downloads;
   readonly frames = new FrameLedger();
@@ -61,13 +65,15 @@ export class SessionState implements BrowserHost {
       dialogPolicy: { policy: "dismiss" },
       origins: [],
     };
-    this.keyring = new Keyring(env, storage.kv, `${accountId}/${sessionId}`);
+    this.keyring = new Keyring(env, storage.kv, `${accountId}/${sessionId}`, home.noteCredentials);
+    this.credentialIds = home.credentialIds;
     this.refs = new Refs(storage.sql);
     this.downloads = new Downloads({
       env,
       accountId,
       kv: storage.kv,
       clean: this.clean,
+      credentialIds: home.credentialIds,
       secrets: () => this.keyring.values,
       finished: (download) => home.logEvent("download", { ...download }),
     });

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { atOnce, countVerdicts, credentialBody, inSequence, newAccount, verdict } from "../support/accounts.ts";
 import { ok } from "../support/client.ts";
 import { PLANTED_SECRET } from "../support/planted-secret.ts";
+import { click, deliver, runToEnd, runWhen } from "../support/runs.ts";
 import { useStack } from "../support/stack.ts";
 
 const stack = useStack({ faults: true });
@@ -61,6 +62,99 @@ describe("accounts", () => {
     ok(await customer.delete(`/v1/keys/${customer.keyId}`));
     const { key } = ok(await stack.service.post(`/v1/accounts/${customer.id}/keys`, { name: "New", scopes: ["read"] }));
     expect(ok(await stack.service.as(key).get("/v1/account")).id).toBe(customer.id);
+  });
+});
+
+describe("what an account stores", () => {
+  const DAY_MS = 24 * 3600_000;
+  const download = () => ({
+    url: stack.site.page('<a download=a.txt href="data:,Invoice">Get</a>'),
+    script: [click("Get")],
+  });
+  const storedBy = async (client) => ok(await client.get("/v1/usage")).storage_bytes;
+  const setLimits = async ({ id }, limits) => ok(await patch(stack.service, `/v1/accounts/${id}`, { limits }));
+  const blobs = () => fs.globSync(`${stack.service.stateDir}/data/r2/*/blobs/*`).length;
+
+  function upload(client, bytes) {
+    const form = new FormData();
+    form.set("file", new Blob([Buffer.alloc(bytes)]), "scan.bin");
+    return client.post("/v1/files", form);
+  }
+
+  async function daysLater(days, work) {
+    await stack.service.fault("set", { clockAheadMs: days * DAY_MS });
+    await work().finally(() => stack.service.fault("set", { clockAheadMs: 0 }));
+  }
+
+  test("never passes storage_bytes, however many files come at once", async () => {
+    const customer = await account({ storage_bytes: 250 });
+    const answers = await atOnce(4, () => upload(customer, 100));
+    expect(countVerdicts(answers)).toEqual({ 201: 2, "402 quota_exceeded": 2 });
+    expect((await upload(customer, 51)).body.error.message).toContain("holds 200 of its storage_bytes, 250");
+    ok(await customer.delete(`/v1/files/${answers.find(({ status }) => status === 201).body.id}`));
+    ok(await upload(customer, 150));
+    expect(await storedBy(customer)).toBe(250);
+  });
+
+  test("is kept until retention_days says otherwise, and goes whole with the account", async () => {
+    const [customer, neighbour] = [await account(), await account()];
+    const kept = ok(await upload(neighbour, 3));
+    const blobsBefore = blobs();
+    const browser = await customer.open();
+    const staged = ok(await upload(customer, 5));
+    const run = await runToEnd(customer, { ...download(), session_id: browser.id });
+    const statuses = async () =>
+      (
+        await Promise.all(
+          [`runs/${run.id}`, `files/${run.files[0].id}`, `files/${staged.id}`].map((path) =>
+            customer.get(`/v1/${path}`),
+          ),
+        )
+      ).map(({ status }) => status);
+    await daysLater(10, async () => {
+      await setLimits(customer, { retention_days: 11 });
+      expect(await statuses()).toEqual([200, 200, 200]);
+      await setLimits(customer, { retention_days: 9 });
+      await expect.poll(statuses, { timeout: 10_000 }).toEqual([404, 404, 200]);
+      expect(await storedBy(customer)).toBe(5);
+    });
+
+    ok(await customer.post("/v1/credentials", credentialBody()));
+    const waiting = { script: [{ action: { type: "wait", text: "Never" } }], profile: "shop" };
+    const automation = ok(await customer.post("/v1/automations", { name: "Nightly", run: waiting }));
+    const { run_id } = ok(await deliver(stack.service, automation, "{}"));
+    const { session_id } = await runWhen(customer, run_id, ({ steps }) => steps.length > 0);
+    ok(await stack.service.delete(`/v1/accounts/${customer.id}`));
+
+    expect(verdict(await customer.get("/v1/usage"))).toBe("401 unauthorized");
+    expect(verdict(await deliver(stack.service, automation, "{}"))).toBe("404 not_found");
+    expect(verdict(await stack.service.delete(`/v1/accounts/${customer.id}`))).toBe("404 not_found");
+    expect((await stack.service.get("/v1/accounts")).text).not.toContain(customer.id);
+    expect((await stack.service.fault("browsers")).sessions).toEqual([]);
+    const left = (where) => stack.service.fault("storage", { account: customer.id, ...where });
+    for (const where of [{}, { session: session_id }])
+      expect(await left(where)).toMatchObject({ keys: [], tables: [] });
+    expect((await left({ binding: "WORKSPACES" })).keys).toEqual(["v1/erased"]);
+    await expect.poll(blobs).toBe(blobsBefore);
+    ok(await neighbour.get(`/v1/files/${kept.id}/content`));
+    expect(verdict(await stack.service.delete("/v1/accounts/default"))).toBe("400 invalid_request");
+  });
+
+  test("holds no delivery that was refused for the quota, failed in the queue, or is 30 days old", async () => {
+    const customer = await account({ monthly_requests: 0, max_sessions: 0 });
+    const run = { script: [{ action: { type: "reload" } }], queue_timeout_seconds: 1 };
+    const automation = ok(await customer.post("/v1/automations", { name: "Orders", auth: "token", run }));
+    const send = () =>
+      deliver(stack.service, automation, "{}", { authorization: `Bearer ${automation.secret}`, "webhook-id": "a" });
+    expect(verdict(await send())).toBe("402 quota_exceeded");
+    await setLimits(customer, { monthly_requests: null });
+    const first = ok(await send()).run_id;
+    expect((await runWhen(customer, first)).error.code).toBe("capacity");
+    const second = ok(await send()).run_id;
+    expect(second).not.toBe(first);
+    ok(await customer.post(`/v1/runs/${second}/cancel`));
+    await daysLater(29, async () => expect(ok(await send()).run_id).toBe(second));
+    await daysLater(31, async () => expect(ok(await send()).run_id).not.toBe(second));
   });
 });
 

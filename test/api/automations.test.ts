@@ -138,11 +138,12 @@ describe("a trigger", () => {
     expect(orders()).toEqual(["1", "2"]);
   });
 
-  test("with once_per_payload, a copy of a delivery starts nothing under a new id", async () => {
+  test("a copy of a GitHub delivery starts nothing under a new id, unless once_per_payload is false", async () => {
     const run = { session_id: browser.id, script: READ };
     for (const [once_per_payload, runCount] of [
       [true, 2],
-      [undefined, 3],
+      [undefined, 2],
+      [false, 3],
     ]) {
       const automation = await save({ auth: "github", once_per_payload, run });
       for (const [id, body] of [
@@ -168,6 +169,51 @@ describe("a trigger", () => {
     await send("", bearer);
     await send('{"order": {"id": 820982911946154508}}', bearer);
     expect(orders()).toEqual(["a b", "curl", "default", "820982911946154508"]);
+  });
+
+  test("reads a payload as its sender wrote it", async () => {
+    const page = stack.site.page("<p>Order</p>");
+    const automation = await save({
+      auth: "token",
+      run: { session_id: browser.id, url: `${page}?v={{v}}`, script: READ },
+    });
+    const form = (charset) => `${FORM["content-type"]}; charset=${charset}`;
+    const part = (name, value, more = "") =>
+      `--b\r\nContent-Disposition: form-data; name="${name}"${more}\r\n\r\n${value}\r\n`;
+    const multipart = "multipart/form-data; boundary=b";
+    const latin1 = (text) => Buffer.from(text, "latin1");
+    for (const [type, body, expected] of [
+      [form("windows-1252"), "v=M%FCller+%80", "Müller €"],
+      [FORM["content-type"], "v=M%FCller&charset=windows-1252", "Müller"],
+      [form('"Shift_JIS"'), "v=%93%FA%96%7B\r\n", "日本"],
+      [FORM["content-type"], "v=100%+voilà", "100% voilà"],
+      [FORM["content-type"], "v=a&v=b", '["a","b"]'],
+      [FORM["content-type"], "v[0][sku]=a&v[0][tags][]=x&v[1][sku]=b", '[{"sku":"a","tags":["x"]},{"sku":"b"}]'],
+      [FORM["content-type"], `payload=${encodeURIComponent('{"v": "Slack"}')}`, "Slack"],
+      [FORM["content-type"], "payload=[draft]&v=plain", "plain"],
+      [
+        multipart,
+        `${part("v", "é")}${part("scan", "PDF", '; filename="a.pdf"')}${part("v", "2\r\n3")}--b--\r\n`,
+        '["é","2\\r\\n3"]',
+      ],
+      [multipart, latin1(`${part("v", "Müller", "\r\nContent-Type: text/plain; charset=ISO-8859-1")}--b--`), "Müller"],
+      ["application/json; charset=iso-8859-1", latin1('{"v": "Müller"}'), "Müller"],
+      ["application/json", Buffer.from('\ufeff{"v": "Müller"}', "utf16le"), "Müller"],
+      [FORM["content-type"], "v=M%FCller", { refused: 'not valid in "utf-8"' }],
+      ["application/json", latin1('{"v": "Müller"}'), { refused: 'not valid in "utf-8"' }],
+      [form("klingon"), "v=a", { refused: '"klingon" is unknown' }],
+      [multipart, part("v", "cut short"), { refused: "cut short" }],
+      ["multipart/form-data", "v=a", { refused: "boundary" }],
+    ]) {
+      const headers = { authorization: `Bearer ${automation.secret}`, "content-type": type };
+      const answer = await deliver(stack.service, automation, body, headers);
+      if (expected.refused) {
+        expect([answer.status, answer.body.error.message]).toEqual([400, expect.stringContaining(expected.refused)]);
+        continue;
+      }
+      await runWhen(stack.service, ok(answer).run_id);
+      expect(requestsTo(page).at(-1).url.searchParams.get("v")).toBe(expected);
+    }
   });
 
   test("refuses a payload that it cannot use, and takes the corrected one under the same id", async () => {

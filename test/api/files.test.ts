@@ -74,6 +74,8 @@ test("the list is read in pages, newest first", async () => {
   const first = ok(await stack.service.get("/v1/files?limit=2"));
   expect(first).toMatchObject({ files: [{ id: ids[0], bytes: 0 }, { id: ids[1] }], has_more: true });
   expect(ok(await stack.service.get(`/v1/files?before=${ids[1]}`)).files[0].id).toBe(ids[2]);
+  ok(await stack.service.delete(`/v1/files/${ids[1]}`));
+  expect(ok(await stack.service.get(`/v1/files?before=${ids[1]}`)).files[0].id).toBe(ids[2]);
   expect((await stack.service.get("/v1/files?before=file_none")).status).toBe(400);
 });
 

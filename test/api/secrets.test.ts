@@ -295,8 +295,8 @@ test("a profile is closed to a key that may not use a credential that was typed 
   await (await (await keyFor(typed)).open({ profile: "bank" })).close();
 
   const denied = await keyFor(unused);
-  expect(code(await denied.post("/v1/browsers", { profile: "Bank" }))).toBe("403 forbidden");
-  expect(code(await denied.delete("/v1/profiles/bank"))).toBe("403 forbidden");
+  expect(code(await denied.post("/v1/browsers", { profile: "Bank" }))).toBe("404 not_found");
+  expect(code(await denied.delete("/v1/profiles/bank"))).toBe("404 not_found");
   expect((await denied.get("/v1/profiles")).text).not.toContain("bank");
   expect(ok(await service.get("/v1/profiles/bank")).credential_ids).toEqual([typed]);
 });

@@ -74,6 +74,15 @@ export class Leases {
       .map((row) => row.id);
   }
 
+  /** The sessions whose objects may still hold something. Their purge can come late, hence the second day. */
+  storedIds(): string[] {
+    const since = Date.now() - 2 * LIMITS.eventRetentionMs;
+    return Array.from(
+      this.#sql.exec<{ id: string }>("SELECT id FROM leases_v1 WHERE endsAt > ?", since),
+      ({ id }) => id,
+    );
+  }
+
   list(): BrowserInfo[] {
     const now = Date.now();
     const running = this.#sql.exec<Row>("SELECT * FROM leases_v1 WHERE endsAt > ?", now).toArray();

@@ -31,7 +31,7 @@ export class Ledger {
     const month = monthOf(Date.now());
     const profileId = profile === undefined ? null : toProfileId(profile);
     const others = this.#leases.heldBesides(info.id, profileId);
-    if (this.#quotaLeft(limits, month) <= others.reserved) throw quotaExceeded();
+    this.requireQuota(limits, info.id);
     if (limits.max_sessions !== null && others.sessions >= limits.max_sessions) {
       const message = `This account is at its max_sessions, ${limits.max_sessions}. Close a session, or wait for one to end.`;
       throw new TillerError("capacity", message, { limit: "max_sessions", retry_after: 5 });
@@ -66,6 +66,16 @@ export class Ledger {
       endsAt: leaseEnd(info),
     });
     return { month, ceiling: requestsIn(days, month) + (reserved ?? Number.POSITIVE_INFINITY) };
+  }
+
+  /** Throws if every request of the month is used, or set aside for other sessions. */
+  requireQuota(limits: AccountLimits, sessionId = ""): void {
+    if (this.#quotaLeft(limits, monthOf(Date.now())) <= this.#leases.heldBesides(sessionId).reserved)
+      throw quotaExceeded();
+  }
+
+  storedSessionIds(): string[] {
+    return this.#leases.storedIds();
   }
 
   holdersBesides(sessionId: string): string[] {

@@ -1,4 +1,4 @@
-import type { Caller } from "../../protocol/caller.ts";
+import { type Caller, mayReach } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { ProfileState } from "../../protocol/stored-secrets.ts";
 import { type ProfileInfo, toProfileId } from "../../protocol/vault.ts";
@@ -13,9 +13,8 @@ const MAX_PROFILE_MIB = 8;
 
 type Allowed = Caller["credentialIds"];
 
-/** A profile's cookies are as good as the passwords that were typed to get them. */
-function isOpenTo(info: ProfileInfo | undefined, allowed: Allowed): boolean {
-  return !allowed || (info?.credential_ids ?? []).every((id) => allowed.includes(id));
+function unknownProfile(): TillerError {
+  return new TillerError("not_found", "There is no profile with this name. List yours at GET /v1/profiles.");
 }
 
 /** An account's saved cookies and local storage, by name. */
@@ -33,24 +32,24 @@ export class Profiles {
   }
 
   list(allowed: Allowed): ProfileInfo[] {
-    return newestFirst(this.#records.all()).filter((info) => isOpenTo(info, allowed));
+    return newestFirst(this.#records.all()).filter((info) => mayReach(allowed, info.credential_ids));
   }
 
-  #find(name: string, allowed: Allowed): ProfileInfo | undefined {
+  /** Undefined if the name is free. */
+  find(name: string, allowed: Allowed): ProfileInfo | undefined {
     const info = this.#records.get(toProfileId(name));
-    if (isOpenTo(info, allowed)) return info;
-    const message = "This profile was logged in with a credential that this key may not use. Use another profile.";
-    throw new TillerError("forbidden", message);
+    if (mayReach(allowed, info?.credential_ids)) return info;
+    throw unknownProfile();
   }
 
   read(name: string, allowed: Allowed): ProfileInfo {
-    const info = this.#find(name, allowed);
+    const info = this.find(name, allowed);
     if (info) return info;
-    throw new TillerError("not_found", "There is no profile with this name. List yours at GET /v1/profiles.");
+    throw unknownProfile();
   }
 
   async load(name: string, allowed: Allowed): Promise<ProfileState | undefined> {
-    const sealed = this.#find(name, allowed) && this.#states.get(toProfileId(name));
+    const sealed = this.find(name, allowed) && this.#states.get(toProfileId(name));
     return sealed === undefined ? undefined : unseal(this.#env, this.#binding(name), sealed);
   }
 

@@ -1,9 +1,15 @@
 import type { AccountChange, AccountInfo, AccountLimits, NewAccount } from "../../protocol/accounts.ts";
 import { TillerError } from "../../protocol/errors.ts";
-import { DEFAULT_ACCOUNT, unknownAccount } from "../stub.ts";
+import { DEFAULT_ACCOUNT, suspendedAccount, unknownAccount } from "../stub.ts";
 import { Records, timestamp } from "./records.ts";
 
-const NO_LIMITS: AccountLimits = { max_sessions: null, requests_per_minute: null, monthly_requests: null };
+const NO_LIMITS: AccountLimits = {
+  max_sessions: null,
+  requests_per_minute: null,
+  monthly_requests: null,
+  retention_days: null,
+  storage_bytes: null,
+};
 
 /** What the operator has said of an account. The default account exists without being made. */
 export class Settings {
@@ -16,13 +22,21 @@ export class Settings {
   }
 
   get current(): AccountInfo {
-    return this.#records.get(this.#id) ?? { id: this.#id, name: "Default", limits: NO_LIMITS, suspended: false };
+    const stored = this.#records.get(this.#id);
+    return { id: this.#id, name: "Default", suspended: false, ...stored, limits: { ...NO_LIMITS, ...stored?.limits } };
   }
 
   /** Like `current`, for an id that nobody has vouched for. */
   read(): AccountInfo {
     if (this.#id !== DEFAULT_ACCOUNT && !this.#records.get(this.#id)) throw unknownAccount();
     return this.current;
+  }
+
+  /** Other isolates go on taking the keys of a suspended or deleted account for a few seconds. */
+  requireActive(): AccountInfo {
+    const info = this.read();
+    if (info.suspended) throw suspendedAccount();
+    return info;
   }
 
   create({ name, limits }: NewAccount): AccountInfo {

@@ -12,7 +12,7 @@ import { toPlaceholderName } from "../../protocol/vault.ts";
 import { actRequest, observeRequest } from "../../protocol/verbs.ts";
 import type { Env } from "../../runtime/env.ts";
 import { attempt, unwrap } from "../../runtime/outcome.ts";
-import { callSession, openSession, sessionStub } from "../../runtime/session-stub.ts";
+import { callSession, describeSession, openSession, sessionStub } from "../../runtime/session-stub.ts";
 import { extractOperation } from "../../verbs/extract/operations.ts";
 import { compileSchema } from "../../verbs/extract/schema.ts";
 import { observeVerb } from "../../verbs/operations.ts";
@@ -100,6 +100,7 @@ const close = sessionTool({
   scope: "execute",
   params: z.strictObject({}),
   async run({ env, caller }, session) {
+    await describeSession(env, caller, session);
     unwrap(await sessionStub(env, caller.accountId, session).close());
     return textResult("Closed.");
   },

@@ -6,7 +6,6 @@ import {
   automationInfo,
   automationList,
   automationRequest,
-  type TriggerAuth,
   triggerAnswer,
 } from "../../protocol/automations.ts";
 import { TillerError } from "../../protocol/errors.ts";
@@ -15,28 +14,21 @@ import { type AutomationRecord, principalOf, secretBinding } from "../../runs/re
 import { newWebhookSecret } from "../../runs/scheduler/callback.ts";
 import { schedulerAddress, schedulerAt, schedulerOf } from "../../runs/scheduler-stub.ts";
 import { checkTemplate, planRun } from "../../runs/submit/check-request.ts";
-import { asVariables, authenticate, type Delivery, deliveryIds, formFields } from "../../runs/submit/delivery.ts";
+import { authenticate, isOncePerPayload, sourceOf } from "../../runs/submit/delivery.ts";
 import { checkResources, submitRun } from "../../runs/submit/submit.ts";
 import { newId } from "../../runtime/ids.ts";
 import { unwrap } from "../../runtime/outcome.ts";
 import { seal, unseal } from "../../runtime/sealed.ts";
-import { sessionStub } from "../../runtime/session-stub.ts";
-import { parseJsonBody } from "../json-body.ts";
+import { readPayload } from "../payload/payload.ts";
 import { defineRoute, type Route, type RouteRequest } from "../route.ts";
 
 type AnyRequest = RouteRequest<unknown, unknown>;
 
 function summarize({ env, context }: AnyRequest, automation: AutomationRecord): AutomationSummary {
-  const { id, name, auth, once_per_payload = false, created_at, principal } = automation;
+  const { id, name, auth, created_at, principal } = automation;
+  const once_per_payload = isOncePerPayload(automation);
   const path = `/v1/triggers/${id}.${schedulerAddress(env, principal.accountId)}`;
   return { id, name, auth, once_per_payload, trigger_url: new URL(path, context.req.url).href, created_at };
-}
-
-function readPayload(auth: TriggerAuth, delivery: Delivery): unknown {
-  const form = formFields(delivery);
-  // GitHub's form holds the JSON in one field.
-  if (form && !(auth === "github" && form.payload)) return form;
-  return parseJsonBody(form ? new TextEncoder().encode(form.payload) : delivery.body, { isVariables: true });
 }
 
 async function trigger({ env, context, id }: AnyRequest): Promise<{ run_id: string } | Response> {
@@ -61,10 +53,10 @@ async function trigger({ env, context, id }: AnyRequest): Promise<{ run_id: stri
   // GitHub sends this when a webhook is added, with nothing having happened.
   if (auth === "github" && delivery.headers.get("x-github-event") === "ping") return Response.json({ ok: true });
 
-  const source = { automationId, deliveryIds: await deliveryIds(automation, delivery) };
+  const source = await sourceOf(automation, delivery);
   const earlier = await scheduler.runStartedBy(source);
   if (earlier) return { run_id: earlier };
-  const plan = planRun(automation.run, asVariables(readPayload(auth, delivery)));
+  const plan = planRun(automation.run, await readPayload(delivery));
   const run = await submitRun(env, { ...principal, requestId: context.var.requestId }, plan, secret, source);
   return { run_id: run.id };
 }
@@ -82,17 +74,17 @@ export const automationRoutes: Route[] = [
     handle: async (request) => {
       const { env, caller, body } = request;
       checkTemplate(body.run);
-      await checkResources(env, caller, body.run);
-      if (body.run.session_id) unwrap(await sessionStub(env, caller.accountId, body.run.session_id).describe());
+      const credential_ids = await checkResources(env, caller, body.run);
       const secret = newWebhookSecret();
       const saved = {
         ...body,
         id: newId("auto"),
         created_at: new Date().toISOString(),
         principal: principalOf(caller),
+        credential_ids,
       };
       const automation = { ...saved, sealedSecret: await seal(env, secretBinding(saved), secret) };
-      await schedulerOf(env, caller.accountId).addAutomation(automation);
+      unwrap(await schedulerOf(env, caller.accountId).addAutomation(automation));
       return { ...summarize(request, automation), run: body.run, secret };
     },
   }),
@@ -105,7 +97,9 @@ export const automationRoutes: Route[] = [
     answer: automationList,
     handle: async (request) => {
       const { env, caller, query } = request;
-      const { items, has_more } = unwrap(await schedulerOf(env, caller.accountId).listAutomations(query));
+      const { items, has_more } = unwrap(
+        await schedulerOf(env, caller.accountId).listAutomations(query, caller.credentialIds),
+      );
       return { automations: items.map((automation) => summarize(request, automation)), has_more };
     },
   }),

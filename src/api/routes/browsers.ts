@@ -98,7 +98,7 @@ export const browserRoutes: Route[] = [
         );
       if (download.state === "failed")
         throw new TillerError("not_found", `The download failed, so there are no bytes. ${download.error}`);
-      return fileResponse(await openFile(env, caller.accountId, download.id));
+      return fileResponse(await openFile(env, caller, download.id));
     },
   }),
 ];

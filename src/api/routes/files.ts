@@ -26,7 +26,9 @@ export const fileRoutes: Route[] = [
     query: listingQuery,
     answer: fileList,
     handle: async ({ env, caller, query }) => {
-      const { items, has_more } = unwrap(await fileIndexOf(env, caller.accountId).listFiles(query));
+      const { items, has_more } = unwrap(
+        await fileIndexOf(env, caller.accountId).listFiles(query, caller.credentialIds),
+      );
       return { files: items, has_more };
     },
   }),
@@ -36,7 +38,7 @@ export const fileRoutes: Route[] = [
     summary: "Read a file's name, size and type",
     scope: "read",
     answer: fileInfo,
-    handle: ({ env, caller, id }) => describeFile(env, caller.accountId, id),
+    handle: ({ env, caller, id }) => describeFile(env, caller, id),
   }),
   defineRoute({
     method: "GET",
@@ -44,7 +46,7 @@ export const fileRoutes: Route[] = [
     summary: "Fetch a file's bytes",
     scope: "read",
     produces: "application/octet-stream",
-    handle: async ({ env, caller, id }) => fileResponse(await openFile(env, caller.accountId, id)),
+    handle: async ({ env, caller, id }) => fileResponse(await openFile(env, caller, id)),
   }),
   defineRoute({
     method: "DELETE",
@@ -53,7 +55,7 @@ export const fileRoutes: Route[] = [
     scope: "execute",
     answer: deletion,
     handle: async ({ env, caller, id }) => {
-      await deleteFile(env, caller.accountId, id);
+      await deleteFile(env, caller, id);
       return { id, deleted: true };
     },
   }),

@@ -19,7 +19,7 @@ const listQuery = z.strictObject({ status: choice(["active", "closed"]).optional
 const sessionAnswer = z.object({ session: sessionInfo });
 
 async function list({ env, caller, query }: RouteRequest<unknown, z.output<typeof listQuery>>): Promise<BrowserInfo[]> {
-  return (await listSessions(env, caller.accountId)).filter(({ status }) => status === (query.status ?? status));
+  return (await listSessions(env, caller)).filter(({ status }) => status === (query.status ?? status));
 }
 
 async function read({ env, caller, id }: RouteRequest<unknown, unknown>): Promise<BrowserInfo> {

@@ -1,35 +1,16 @@
 import { z } from "zod";
-import { forgetAccess } from "../../account/access.ts";
 import { requireGrantable } from "../../account/keys.ts";
 import { rotateVaultKey } from "../../account/rotation.ts";
-import { accountStub, DEFAULT_ACCOUNT, unknownAccount } from "../../account/stub.ts";
-import { readUsage } from "../../account/usage.ts";
-import {
-  type AccountInfo,
-  accountChange,
-  accountEntry,
-  accountInfo,
-  issuedKey,
-  newAccount,
-  newKey,
-} from "../../protocol/accounts.ts";
+import { accountStub, DEFAULT_ACCOUNT } from "../../account/stub.ts";
+import { accountChange, accountEntry, accountInfo, issuedKey, newAccount, newKey } from "../../protocol/accounts.ts";
 import { SCOPES } from "../../protocol/caller.ts";
-import { listingQuery } from "../../protocol/listing.ts";
+import { deletion, listingQuery } from "../../protocol/listing.ts";
 import { usageQuery, usageReport } from "../../protocol/usage.ts";
 import { rotationPage } from "../../protocol/vault.ts";
-import type { Env } from "../../runtime/env.ts";
 import { newId } from "../../runtime/ids.ts";
 import { unwrap } from "../../runtime/outcome.ts";
+import { announceAccount, deleteAccount, existingAccount, readUsage } from "../accounts.ts";
 import { defineRoute, type Route } from "../route.ts";
-
-async function existingAccount(env: Env, id: string): Promise<AccountInfo> {
-  if (id !== DEFAULT_ACCOUNT && !/^acct_[\da-f]{32}$/.test(id)) throw unknownAccount();
-  return unwrap(await accountStub(env, id).describe());
-}
-
-async function enterInDirectory(env: Env, { id, name, created_at }: AccountInfo): Promise<void> {
-  if (created_at) await accountStub(env, DEFAULT_ACCOUNT).enterAccount({ id, name, created_at });
-}
 
 export const operatorRoutes: Route[] = [
   defineRoute({
@@ -46,7 +27,7 @@ export const operatorRoutes: Route[] = [
       const info = await account.create(body);
       const scopes = SCOPES.filter((scope) => scope !== "admin");
       const { key, id: key_id } = unwrap(await account.issueKey({ name: "First key", scopes }));
-      await enterInDirectory(env, info);
+      await announceAccount(env, info);
       return { ...info, key, key_id };
     },
   }),
@@ -80,9 +61,19 @@ export const operatorRoutes: Route[] = [
     handle: async ({ env, id, body }) => {
       await existingAccount(env, id);
       const info = unwrap(await accountStub(env, id).update(body));
-      forgetAccess(id);
-      await enterInDirectory(env, info);
+      await announceAccount(env, info);
       return info;
+    },
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/v1/accounts/:id",
+    summary: "Delete an account: close its sessions and remove all that it stored",
+    scope: "admin",
+    answer: deletion,
+    handle: async ({ env, id }) => {
+      await deleteAccount(env, id);
+      return { id, deleted: true };
     },
   }),
   defineRoute({

@@ -31,7 +31,9 @@ export const runRoutes: Route[] = [
     query: runListQuery,
     answer: runList,
     handle: async ({ env, caller, query }) => {
-      const { items, has_more } = unwrap(await schedulerOf(env, caller.accountId).listRuns(query));
+      const { items, has_more } = unwrap(
+        await schedulerOf(env, caller.accountId).listRuns(query, caller.credentialIds),
+      );
       return { runs: items, has_more };
     },
   }),

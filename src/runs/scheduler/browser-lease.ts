@@ -19,13 +19,14 @@ export async function openBrowser(env: Env, run: RunRecord, { request }: RunPlan
   await openSession(env, runCaller(run.principal, run.id), options, sessionId);
 }
 
+/** Returns the credentials behind the browser. */
 export async function claimBrowser(
   env: Env,
   run: { id: string; principal: Principal; timeoutMs: number },
   sessionId: string,
-): Promise<void> {
+): Promise<string[] | undefined> {
   const until = Date.now() + run.timeoutMs + GRACE_SECONDS * 1000;
-  unwrap(await sessionStub(env, run.principal.accountId, sessionId).claim(run.id, until));
+  return unwrap(await sessionStub(env, run.principal.accountId, sessionId).claim(run.id, until)).credential_ids;
 }
 
 export async function releaseBrowser(

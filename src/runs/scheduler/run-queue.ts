@@ -12,7 +12,7 @@ const RETRY_MS = 3000;
 const WORTH_WAITING: ErrorCode[] = ["capacity", "conflict", "rate_limited"];
 
 export interface QueueListener {
-  started(id: string, sessionId: string): void;
+  started(id: string, sessionId: string, credentialIds: string[] | undefined): void;
   finish(id: string, verdict: Verdict): Promise<void>;
 }
 
@@ -70,13 +70,16 @@ export class RunQueue {
     this.#runs.update(id, { openingId: sessionId });
     const opened = await attempt(async () => {
       const revoked = await revocation(this.#env, run.principal);
-      if (revoked) return this.#listener.finish(id, { status: "failed", error: revoked });
+      if (revoked) {
+        await this.#listener.finish(id, { status: "failed", error: revoked });
+        return undefined;
+      }
       await openBrowser(this.#env, run, plan, sessionId);
-      await claimBrowser(this.#env, run, sessionId);
+      return claimBrowser(this.#env, run, sessionId);
     }, id);
 
     if (!this.#isWaiting(run)) await releaseBrowser(this.#env, run, sessionId);
-    else if (opened.ok) this.#listener.started(id, sessionId);
+    else if (opened.ok) this.#listener.started(id, sessionId, opened.value);
     else if (WORTH_WAITING.includes(opened.failure.code)) {
       this.#runs.update(id, { openingId: undefined, waitingFor: opened.failure.message });
       return opened.failure.code;

@@ -1,3 +1,4 @@
+import type { Caller } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { Listing } from "../../protocol/listing.ts";
 import type { Observation } from "../../protocol/observation.ts";
@@ -14,6 +15,10 @@ interface KeptResult {
   name: string;
   inList: boolean;
   value: unknown;
+}
+
+export function unknownRun(): TillerError {
+  return new TillerError("not_found", "There is no run with this id. List yours at GET /v1/runs.");
 }
 
 function dueAt(run: RunRecord): number | undefined {
@@ -41,11 +46,11 @@ export class RunStore {
   readonly #parts: Parts;
 
   constructor(sql: SqlStorage, parts: Parts) {
-    this.#records = new Collection(sql, "runs", ["status", "dueAt"]);
+    this.#records = new Collection(sql, "runs", ["status", "dueAt", "finished_at"]);
     this.#parts = parts;
   }
 
-  add({ id, principal, plan, sealedCallbackSecret, trigger }: NewRun): void {
+  add({ id, principal, plan, credentialIds, sealedCallbackSecret, trigger }: NewRun): void {
     const { request } = plan;
     const now = Date.now();
     this.#parts.put(id, "plan", plan);
@@ -63,6 +68,7 @@ export class RunStore {
       usage: { steps: 0, browser_seconds: 0, inference_calls: 0, input_tokens: 0, output_tokens: 0 },
       callback: request.callback_url ? { url: request.callback_url, state: "pending", attempts: 0 } : null,
       principal,
+      credential_ids: credentialIds,
       ownsBrowser: !request.session_id,
       profile: request.profile,
       timeoutMs: request.timeout_seconds * 1000,
@@ -79,7 +85,7 @@ export class RunStore {
   get(id: string): RunRecord {
     const run = this.find(id);
     if (run) return run;
-    throw new TillerError("not_found", "There is no run with this id. List yours at GET /v1/runs.");
+    throw unknownRun();
   }
 
   update(id: string, changes: Partial<RunRecord>): RunRecord {
@@ -99,6 +105,18 @@ export class RunStore {
   /** Soonest first. */
   dueBy(time: number, limit: number): RunRecord[] {
     return this.#records.select(`${field("dueAt")} <= ? ORDER BY ${field("dueAt")} LIMIT ?`, time, limit);
+  }
+
+  /** The runs that ended longest ago and owe nothing, such as a callback. */
+  oldestEnded(limit: number): RunRecord[] {
+    const ended = field("finished_at");
+    // The plus keeps SQLite from choosing the index on dueAt, and sorting every run.
+    return this.#records.select(`${ended} > '' AND +${field("dueAt")} IS NULL ORDER BY ${ended} LIMIT ?`, limit);
+  }
+
+  /** Any of the runs. */
+  some(limit: number): RunRecord[] {
+    return this.#records.select("TRUE LIMIT ?", limit);
   }
 
   /** False if the run has ended, and nothing more may be done for it. Recording a step again changes nothing. */
@@ -157,10 +175,10 @@ export class RunStore {
     };
   }
 
-  list({ status, ...page }: RunListQuery): Listing<RunSummary> {
+  list({ status, ...page }: RunListQuery, allowed: Caller["credentialIds"]): Listing<RunSummary> {
     const { items, has_more } = status
-      ? this.#records.list(page, `${field("status")} = ?`, status)
-      : this.#records.list(page);
+      ? this.#records.listFor(allowed, page, `${field("status")} = ?`, status)
+      : this.#records.listFor(allowed, page);
     return { items: items.map((run) => runSummary.parse(run)), has_more };
   }
 
@@ -168,6 +186,10 @@ export class RunStore {
     if (!this.get(id).browserReleased) {
       throw new TillerError("conflict", "This run has not ended. Cancel it, or wait for it, and then delete it.");
     }
+    this.drop(id);
+  }
+
+  drop(id: string): void {
     this.#records.delete(id);
     this.#parts.delete(id);
   }

@@ -1,6 +1,7 @@
 // The Workflow does a run's steps. All else in its life is driven from here, by stored times and one alarm, so that a
 // run ends and calls back even when its Workflow never wakes again.
 
+import { unionOf } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { RunAccepted, RunError } from "../../protocol/runs.ts";
 import { within } from "../../runtime/deadline.ts";
@@ -12,6 +13,7 @@ import { type NewRun, type RunRecord, secretBinding, type Verdict } from "../rec
 import type { Automations } from "./automations.ts";
 import { browserLoss, claimBrowser, releaseBrowser, revocation } from "./browser-lease.ts";
 import { afterAttempt, CALLBACK_TIMEOUT_MS, sendCallback } from "./callback.ts";
+import type { Retention } from "./retention.ts";
 import { RunQueue } from "./run-queue.ts";
 import type { RunStore } from "./run-store.ts";
 
@@ -33,16 +35,18 @@ export class Supervisor {
   readonly #env: Env;
   readonly #runs: RunStore;
   readonly #automations: Automations;
+  readonly #retention: Retention;
   readonly #queue: RunQueue;
   #alarmAt = Number.POSITIVE_INFINITY;
 
-  constructor(ctx: DurableObjectState, env: Env, runs: RunStore, automations: Automations) {
+  constructor(ctx: DurableObjectState, env: Env, runs: RunStore, automations: Automations, retention: Retention) {
     this.#ctx = ctx;
     this.#env = env;
     this.#runs = runs;
     this.#automations = automations;
+    this.#retention = retention;
     this.#queue = new RunQueue(env, runs, {
-      started: (id, sessionId) => this.#start(id, sessionId),
+      started: (id, sessionId, credentialIds) => this.#start(id, sessionId, credentialIds),
       finish: (id, verdict) => this.finish(id, verdict),
     });
     // A crash can take the alarm with it, and the platform drops one that keeps failing.
@@ -53,20 +57,22 @@ export class Supervisor {
   async accept(run: NewRun): Promise<RunAccepted> {
     const { id, plan, trigger } = run;
     const { session_id: sessionId, timeout_seconds } = plan.request;
-    if (sessionId) await claimBrowser(this.#env, { ...run, timeoutMs: timeout_seconds * 1000 }, sessionId);
-    else if (this.#runs.queued().length >= MAX_QUEUED) {
+    const timeoutMs = timeout_seconds * 1000;
+    const behindBrowser = sessionId ? await claimBrowser(this.#env, { ...run, timeoutMs }, sessionId) : undefined;
+    this.#retention.requireAccount();
+    if (!sessionId && this.#runs.queued().length >= MAX_QUEUED) {
       const message = `${MAX_QUEUED} runs are queued already. Wait, or cancel some.`;
       throw new TillerError("capacity", message, { retry_after: 30 });
     }
 
-    const earlier = trigger && this.#automations.runStartedBy(trigger);
+    const earlier = trigger && this.#automations.deliveries.runStartedBy(trigger);
     if (earlier) {
       if (sessionId) await releaseBrowser(this.#env, { ...run, ownsBrowser: false }, sessionId);
       return { id: earlier, status: this.#runs.find(earlier)?.status ?? "queued" };
     }
     this.#runs.add(run);
-    if (trigger) this.#automations.noteDelivery(trigger, id);
-    if (sessionId) this.#start(id, sessionId);
+    if (trigger) this.#automations.deliveries.note(trigger, id);
+    if (sessionId) this.#start(id, sessionId, behindBrowser);
     else this.#inBackground(this.#queue.advance());
     return { id, status: this.#runs.get(id).status };
   }
@@ -83,6 +89,8 @@ export class Supervisor {
     if (!this.#runs.find(id)) return;
     if (released?.ok) this.#runs.update(id, { browserReleased: true });
     this.#runs.publish(id, verdict);
+    // It did nothing, as for want of quota or a browser, so the sender may deliver it again.
+    if (verdict.status === "failed" && !run.started_at) this.#automations.deliveries.forgetRun(id);
     log("run_finished", { run_id: id, account_id: run.principal.accountId, status: verdict.status });
     this.#inBackground(this.#queue.advance());
   }
@@ -99,17 +107,21 @@ export class Supervisor {
       else this.#inBackground(this.#watch(run.id));
     }
     if ((this.#queue.retryAt ?? Number.POSITIVE_INFINITY) <= now) this.#inBackground(this.#queue.advance());
+    if (this.#retention.dueAt <= now) this.#inBackground(this.#retention.sweep());
     this.#alarmAt = Number.POSITIVE_INFINITY;
     this.#setAlarm();
   }
 
-  #start(id: string, sessionId: string): void {
+  #start(id: string, sessionId: string, behindBrowser: string[] | undefined): void {
     const now = Date.now();
+    const { automation_id, credential_ids, timeoutMs } = this.#runs.get(id);
+    if (automation_id) this.#automations.noteCredentials(automation_id, behindBrowser);
     this.#runs.update(id, {
       status: "running",
       session_id: sessionId,
       started_at: new Date(now).toISOString(),
-      expiresAt: now + this.#runs.get(id).timeoutMs,
+      credential_ids: unionOf(credential_ids, behindBrowser),
+      expiresAt: now + timeoutMs,
       openingId: undefined,
       waitingFor: undefined,
     });
@@ -162,8 +174,8 @@ export class Supervisor {
   /** Only ever earlier: each change is a write, and waking too soon costs nothing. */
   #setAlarm(): void {
     const [next] = this.#runs.dueBy(Number.MAX_SAFE_INTEGER, 1);
-    if (next?.dueAt === undefined) return;
-    const time = Math.max(Math.min(next.dueAt, this.#queue.retryAt ?? next.dueAt), Date.now() + 1);
+    const forRuns = next?.dueAt === undefined ? [] : [next.dueAt, this.#queue.retryAt ?? next.dueAt];
+    const time = Math.max(Math.min(...forRuns, this.#retention.dueAt), Date.now() + 1);
     if (time >= this.#alarmAt) return;
     this.#alarmAt = time;
     void this.#ctx.storage.setAlarm(time);

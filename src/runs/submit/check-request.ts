@@ -1,6 +1,7 @@
 // Refuses at once whatever can be known to be wrong with a run, before it has done half of its work.
 
 import { lookUp, substituteUrl, variableNames } from "../../agent/variables.ts";
+import { unionOf } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { RunRequest } from "../../protocol/runs.ts";
@@ -22,6 +23,10 @@ function invalid(message: string): TillerError {
 
 export function itemsOf(request: RunPlan["request"]): PlacedItem[] {
   return allItems(placeItems(request.script ?? []));
+}
+
+export function credentialsNamedIn(request: RunPlan["request"]): string[] {
+  return unionOf(request.credential_ids, ...itemsOf(request).map(({ item }) => item.act?.credentialIds));
 }
 
 function checkAction({ item, loops }: PlacedItem, variables: RunVariables): void {

@@ -4,9 +4,8 @@ import { timingSafeEqual } from "hono/utils/buffer";
 import { Webhook } from "standardwebhooks";
 import type { TriggerAuth } from "../../protocol/automations.ts";
 import { TillerError } from "../../protocol/errors.ts";
-import type { Variables } from "../../protocol/verbs.ts";
 import { sha256Hex } from "../../runtime/digest.ts";
-import type { AutomationRecord } from "../records.ts";
+import type { AutomationRecord, TriggerSource } from "../records.ts";
 
 export interface Delivery {
   headers: Headers;
@@ -59,32 +58,18 @@ export async function authenticate(auth: TriggerAuth, delivery: Delivery, secret
   throw new TillerError("unauthorized", `This delivery is not authentic. ${SCHEMES[auth].advice}`);
 }
 
-/** Hashed, since the sender chooses their length. */
-export function deliveryIds(
-  { auth, once_per_payload }: AutomationRecord,
-  { headers, body }: Delivery,
-): Promise<string[]> {
-  const ids = Object.entries({
-    id: SCHEMES[auth].deliveryId(headers),
-    key: headers.get("idempotency-key"),
-    // GitHub signs the body alone, so nothing else can tell a copy from a new delivery.
-    body: once_per_payload ? body : null,
-  });
-  return Promise.all(ids.filter(([, id]) => id).map(async ([kind, id]) => `${kind}:${await sha256Hex(id ?? "")}`));
+/** GitHub signs the body alone, so nothing else can tell a copy from a new delivery. */
+export function isOncePerPayload({ auth, once_per_payload }: AutomationRecord): boolean {
+  return once_per_payload ?? auth === "github";
 }
 
-/** The fields of a form-encoded body, with `order[id]` named `order.id`; undefined if the body is to be read as JSON. */
-export function formFields({ headers, body }: Delivery): Record<string, string> | undefined {
-  if (!/^application\/x-www-form-urlencoded/i.test(headers.get("content-type") ?? "")) return undefined;
-  const text = new TextDecoder().decode(body).trim();
-  // curl -d labels JSON as a form.
-  if (/^[{[]/.test(text)) return undefined;
-  return Object.fromEntries(
-    Array.from(new URLSearchParams(text), ([name, value]) => [name.replace(/\[([^[\]]+)\]/g, ".$1"), value]),
-  );
-}
-
-export function asVariables(payload: unknown): Variables {
-  if (typeof payload === "object" && payload !== null) return payload as Variables;
-  throw new TillerError("invalid_request", "The payload must be a JSON object or a form.");
+/** The ids are hashed, since the sender chooses their length. */
+export async function sourceOf(automation: AutomationRecord, { headers, body }: Delivery): Promise<TriggerSource> {
+  const ids = Object.entries({ id: SCHEMES[automation.auth].deliveryId(headers), key: headers.get("idempotency-key") });
+  const hashed = ids.filter(([, id]) => id).map(async ([kind, id]) => `${kind}:${await sha256Hex(id ?? "")}`);
+  return {
+    automationId: automation.id,
+    deliveryIds: await Promise.all(hashed),
+    payloadId: isOncePerPayload(automation) ? `body:${await sha256Hex(body)}` : undefined,
+  };
 }

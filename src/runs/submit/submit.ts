@@ -1,20 +1,23 @@
+import { credentialsOfProfile } from "../../account/profiles.ts";
+import { requireQuota } from "../../account/quota.ts";
 import { openCredentials } from "../../account/vault.ts";
 import { requireModel } from "../../agent/models/tiers.ts";
 import { describeFile } from "../../files/files.ts";
 import { allowedUrl } from "../../policy/typed-url.ts";
-import { type Caller, requireScope } from "../../protocol/caller.ts";
+import { type Caller, requireScope, unionOf } from "../../protocol/caller.ts";
 import type { RunAccepted } from "../../protocol/runs.ts";
 import { type Env, flagSetting } from "../../runtime/env.ts";
 import { newId } from "../../runtime/ids.ts";
 import { unwrap } from "../../runtime/outcome.ts";
 import { seal } from "../../runtime/sealed.ts";
+import { describeSession } from "../../runtime/session-stub.ts";
 import { type NewRun, principalOf, type RunPlan, secretBinding, type TriggerSource } from "../records.ts";
 import { callbackTarget } from "../scheduler/callback.ts";
 import { schedulerOf } from "../scheduler-stub.ts";
-import { itemsOf } from "./check-request.ts";
+import { credentialsNamedIn, itemsOf } from "./check-request.ts";
 
-/** Throws unless the caller may use, and the service has, all that the run will need. */
-export async function checkResources(env: Env, caller: Caller, request: RunPlan["request"]): Promise<void> {
+/** Throws unless the caller may use, and the service has, all that the run will need. Returns the credentials behind it. */
+export async function checkResources(env: Env, caller: Caller, request: RunPlan["request"]): Promise<string[]> {
   if (request.callback_url) callbackTarget(env, request.callback_url);
   if (request.url && !request.session_id) {
     allowedUrl(request.url, {
@@ -29,11 +32,14 @@ export async function checkResources(env: Env, caller: Caller, request: RunPlan[
     requireScope(caller, "inference");
     if (!request.session_id) requireModel(env, request.tier ?? "performance");
   }
-  const credentialIds = [...(request.credential_ids ?? []), ...items.flatMap(({ act }) => act?.credentialIds ?? [])];
-  await Promise.all([
-    openCredentials(env, caller, [...new Set(credentialIds)]),
-    ...(request.file_ids ?? []).map((id) => describeFile(env, caller.accountId, id)),
+  const named = credentialsNamedIn(request);
+  const [, ofProfile, ...used] = await Promise.all([
+    openCredentials(env, caller, named),
+    credentialsOfProfile(env, caller, request.profile),
+    request.session_id ? describeSession(env, caller, request.session_id) : undefined,
+    ...(request.file_ids ?? []).map((id) => describeFile(env, caller, id)),
   ]);
+  return unionOf(named, ofProfile, ...used.map((info) => info?.credential_ids));
 }
 
 /** `secret` signs the callback, if the run has one. */
@@ -44,8 +50,9 @@ export async function submitRun(
   secret: string,
   trigger?: TriggerSource,
 ): Promise<RunAccepted> {
-  await checkResources(env, caller, plan.request);
-  const run: NewRun = { id: newId("run"), principal: principalOf(caller), plan, trigger };
+  const credentialIds = await checkResources(env, caller, plan.request);
+  await requireQuota(env, caller.accountId);
+  const run: NewRun = { id: newId("run"), principal: principalOf(caller), plan, credentialIds, trigger };
   if (plan.request.callback_url) run.sealedCallbackSecret = await seal(env, secretBinding(run), secret);
   return unwrap(await schedulerOf(env, caller.accountId).acceptRun(run));
 }

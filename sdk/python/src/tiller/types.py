@@ -12,6 +12,8 @@ class BrowserInfo(TypedDict):
     expires_at: str
     closed_at: NotRequired[str]
     close_reason: NotRequired[Literal["closed", "expired", "browser_lost"]]
+    credential_ids: NotRequired[list[str]]
+    """Attached to it, or behind its profile and files; a key needs them all to reach it"""
 
 
 class SessionInfo(TypedDict):
@@ -21,6 +23,8 @@ class SessionInfo(TypedDict):
     expiresAt: str
     closedAt: NotRequired[str]
     closeReason: NotRequired[Literal["closed", "expired", "browser_lost"]]
+    credentialIds: NotRequired[list[str]]
+    """Attached to it, or behind its profile and files; a key needs them all to reach it"""
 
 
 SessionEvent = dict[str, Any]
@@ -312,6 +316,10 @@ class FileInfo(TypedDict):
     bytes: int
     content_type: str
     created_at: str
+    redacted: NotRequired[bool]
+    """True if a secret in it was masked"""
+    credential_ids: NotRequired[list[str]]
+    """Of the session that made it; a key needs them all"""
 
 
 class FileList(TypedDict):
@@ -517,6 +525,7 @@ UsageReport = TypedDict(
         "totals": UsageReportTotals,
         "days": list[UsageReportDay],
         "prices": Quantities,
+        "storage_bytes": float,
     },
 )
 
@@ -773,7 +782,7 @@ class AutomationRequest(TypedDict):
     auth: NotRequired[Literal["standard", "github", "token"]]
     """How a delivery proves that it knows the secret"""
     once_per_payload: NotRequired[bool]
-    """A body that has been seen before starts no second run"""
+    """A body that has been seen before starts no second run; by default true for github"""
 
 
 class ListingQuery(TypedDict):

@@ -33,6 +33,8 @@ export interface BrowserInfo {
   expires_at: string;
   closed_at?: string;
   close_reason?: "closed" | "expired" | "browser_lost";
+  /** Attached to it, or behind its profile and files; a key needs them all to reach it */
+  credential_ids?: string[];
 }
 
 export interface SessionInfo {
@@ -42,6 +44,8 @@ export interface SessionInfo {
   expiresAt: string;
   closedAt?: string;
   closeReason?: "closed" | "expired" | "browser_lost";
+  /** Attached to it, or behind its profile and files; a key needs them all to reach it */
+  credentialIds?: string[];
 }
 
 export interface SessionEvent {
@@ -347,6 +351,10 @@ export interface FileInfo {
   bytes: number;
   content_type: string;
   created_at: string;
+  /** True if a secret in it was masked */
+  redacted?: boolean;
+  /** Of the session that made it; a key needs them all */
+  credential_ids?: string[];
 }
 
 export interface FileList {
@@ -580,6 +588,8 @@ export interface UsageReport {
   days: UsageReportDay[];
   /** The price of one of each */
   prices: Quantities;
+  /** What the account's files hold at present */
+  storage_bytes: number;
 }
 
 export interface Callback {
@@ -822,7 +832,7 @@ export interface AutomationRequest {
   run: RunRequest;
   /** How a delivery proves that it knows the secret */
   auth?: "standard" | "github" | "token";
-  /** A body that has been seen before starts no second run */
+  /** A body that has been seen before starts no second run; by default true for github */
   once_per_payload?: boolean;
 }
 
