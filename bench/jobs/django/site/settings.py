@@ -1,0 +1,3 @@
+from shared_settings import *
+
+INSTALLED_APPS = ["shop", "django.contrib.admin", *DJANGO_APPS]
