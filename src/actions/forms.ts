@@ -98,7 +98,7 @@ function afterFields(error: unknown, done: readonly string[], failed?: string): 
   const progress = done.length > 0 ? `Done: ${done.join(", ")}.` : "No field was filled.";
   // A client repeats a call on `stale_frame`.
   const code = error.code === "stale_frame" && done.length > 0 ? "element_not_found" : error.code;
-  const details = { ...error.details, done, failed, ...(done.length > 0 && { effect: "done" }) };
+  const details = { ...error.details, done, failed, ...(done.length > 0 && { effect: "done" as const }) };
   return new TillerError(
     code,
     `${failed ? `Field ${failed}` : "Not submitted"}: ${error.message} ${progress}`,
@@ -146,7 +146,7 @@ export const fill = defineAction({
     await Promise.allSettled([...documents].map((document) => access.ask(document, "endField", undefined)));
     const undone = await effects?.faultIn(() => findUndone(context, filled));
     if (undone) {
-      const error = new TillerError("not_actionable", "The page undid it afterwards.", { effect: "done" });
+      const error = new TillerError("not_actionable", "The page undid it afterwards.", { effect: "done" as const });
       throw afterFields(
         error,
         [...filled.keys()].filter((ref) => ref !== undone),
