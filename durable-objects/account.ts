@@ -1,7 +1,8 @@
 import { DurableObject } from "cloudflare:workers";
 import PQueue from "p-queue";
-import { IdempotentAnswers, REFUSALS, type StoredAnswer } from "../src/account/idempotent-answers.ts";
+import { IdempotentAnswers, type StoredAnswer } from "../src/account/idempotent-answers.ts";
 import type { QuotaBlock, SessionReport } from "../src/account/lease.ts";
+import type { ChangeOrigin } from "../src/account/profile-changes.ts";
 import type { Access, AccountRpc, RateGrant } from "../src/account/rpc.ts";
 import { Keys } from "../src/account/store/keys.ts";
 import { Ledger } from "../src/account/store/ledger.ts";
@@ -46,12 +47,7 @@ export class Account extends DurableObject<Env> implements AccountRpc {
   readonly #vault = new Vault(this.env, this.ctx.storage, this.#id);
   readonly #profiles = new Profiles(this.env, this.ctx.storage, this.#id);
   readonly #cache = new TextStore(this.ctx.storage, "cache_v1");
-  /** A creation that was refused as `unavailable` or `too_large` has made nothing. */
-  readonly #idempotentAnswers = new IdempotentAnswers<StoredAnswer>(this.env, this.ctx.storage, this.#id, [
-    ...REFUSALS,
-    "unavailable",
-    "too_large",
-  ]);
+  readonly #idempotentAnswers = new IdempotentAnswers<StoredAnswer>(this.env, this.ctx.storage, this.#id);
   readonly #sealedChanges = new PQueue({ concurrency: 1 });
   #openLedger: Ledger | undefined;
 
@@ -220,8 +216,13 @@ export class Account extends DurableObject<Env> implements AccountRpc {
     return this.#inTurn(() => this.#profiles.load(name, allowed));
   }
 
-  saveProfile(name: string, state: ProfileState, logins: readonly string[] = []): Promise<Outcome<void>> {
-    return this.#inTurn(() => this.#profiles.save(name, state, logins));
+  saveProfile(
+    name: string,
+    changed: ProfileState,
+    logins: readonly string[] = [],
+    origin?: ChangeOrigin,
+  ): Promise<Outcome<void>> {
+    return this.#inTurn(() => this.#profiles.save(name, changed, logins, origin));
   }
 
   deleteProfile(caller: Caller, name: string): Promise<Outcome<void>> {

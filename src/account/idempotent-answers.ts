@@ -1,4 +1,4 @@
-import { type ErrorCode, TillerError } from "../protocol/errors.ts";
+import { type ErrorCode, type Failure, TillerError } from "../protocol/errors.ts";
 import { sha256Hex } from "../runtime/digest.ts";
 import type { Settings } from "../runtime/env.ts";
 import type { Outcome } from "../runtime/outcome.ts";
@@ -7,8 +7,8 @@ import { TextStore } from "../runtime/text-store.ts";
 
 const RETENTION_MS = 24 * 60 * 60 * 1000;
 
-/** Refusals that come before anything is done. They are not remembered, so the same key may be tried again. */
-export const REFUSALS: readonly ErrorCode[] = [
+/** Refusals that may pass. If nothing was done they are not remembered, so the same key may be tried again. */
+const REFUSALS: readonly ErrorCode[] = [
   "invalid_request",
   "quota_exceeded",
   "forbidden",
@@ -18,7 +18,14 @@ export const REFUSALS: readonly ErrorCode[] = [
   "rate_limited",
   "capacity",
   "inference_unavailable",
+  "unavailable",
+  "too_large",
 ];
+
+/** A session says so in `effect` whenever a call that failed has done anything, or may have. */
+function mayBeTriedAgain({ code, details }: Failure): boolean {
+  return (details?.effect ?? "none") === "none" && (REFUSALS.includes(code) || details?.retry_after !== undefined);
+}
 
 interface Replay<Value> {
   fingerprint: string;
@@ -39,15 +46,13 @@ export class IdempotentAnswers<Value> {
   readonly #env: Settings;
   readonly #storage: DurableObjectStorage;
   readonly #owner: string;
-  readonly #refusals: readonly ErrorCode[];
   readonly #texts: TextStore;
   readonly #running = new Map<string, Promise<unknown>>();
 
-  constructor(env: Settings, storage: DurableObjectStorage, owner: string, refusals: readonly ErrorCode[] = REFUSALS) {
+  constructor(env: Settings, storage: DurableObjectStorage, owner: string) {
     this.#env = env;
     this.#storage = storage;
     this.#owner = owner;
-    this.#refusals = refusals;
     this.#texts = new TextStore(storage, "tenancy_replays_v1");
   }
 
@@ -74,7 +79,7 @@ export class IdempotentAnswers<Value> {
     await this.#store(id, { fingerprint });
     await this.#storage.sync();
     const outcome = await work();
-    if (!outcome.ok && this.#refusals.includes(outcome.failure.code)) this.#texts.delete(id);
+    if (!outcome.ok && mayBeTriedAgain(outcome.failure)) this.#texts.delete(id);
     else await this.#store(id, { fingerprint, outcome });
     return outcome;
   }

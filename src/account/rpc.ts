@@ -17,6 +17,7 @@ import type { CredentialChange, CredentialInfo, NewCredential, ProfileInfo, Rota
 import type { Outcome } from "../runtime/outcome.ts";
 import type { StoredAnswer } from "./idempotent-answers.ts";
 import type { QuotaBlock, SessionReport } from "./lease.ts";
+import type { ChangeOrigin } from "./profile-changes.ts";
 import type { DailyTallies } from "./tally.ts";
 
 export interface Access {
@@ -72,7 +73,12 @@ export interface AccountRpc {
   readProfile(caller: Caller, name: string): Promise<Outcome<ProfileInfo>>;
   findProfile(name: string, allowed: Caller["credentialIds"]): Promise<Outcome<ProfileInfo | undefined>>;
   loadProfile(name: string, allowed?: Caller["credentialIds"]): Promise<Outcome<ProfileState | undefined>>;
-  saveProfile(name: string, state: ProfileState, logins?: readonly string[]): Promise<Outcome<void>>;
+  saveProfile(
+    name: string,
+    changed: ProfileState,
+    logins?: readonly string[],
+    origin?: ChangeOrigin,
+  ): Promise<Outcome<void>>;
   deleteProfile(caller: Caller, name: string): Promise<Outcome<void>>;
   rotateVaultKey(): Promise<Outcome<RotationCount>>;
   readCache(key: string): string | undefined;

@@ -1,6 +1,7 @@
 // Both of these search and cut text that has been redacted, so neither can be used to probe for a secret.
 import { z } from "zod";
 import type { PageDocument } from "../browser/page-document.ts";
+import type { TabAccess } from "../browser/tab-access.ts";
 import markdownSource from "../generated/markdown.txt";
 import type { Searchable } from "../page/contract.ts";
 import { choice } from "../protocol/input.ts";
@@ -18,7 +19,8 @@ const PROSE_ROLES =
 
 export const fold = (text: string): string => text.replace(/\s+/g, " ").trim().toLowerCase();
 
-export async function pageText({ access, state }: ActionContext, format: "text" | "markdown"): Promise<string> {
+/** Not yet redacted. */
+export async function rawPageText(access: TabAccess, format: "text" | "markdown"): Promise<string> {
   const mark = crypto.randomUUID().replaceAll("-", "");
   const texts = access.inEveryFrame((document) =>
     format === "text"
@@ -30,7 +32,11 @@ export async function pageText({ access, state }: ActionContext, format: "text" 
     return (await Promise.all(parts.map((part, index) => (index % 2 === 1 ? withFrames(part) : part)))).join("\n");
   };
   const whole = await withFrames(access.tab.top.id);
-  return state.keyring.redactor.redact(whole.replace(/\n{3,}/g, "\n\n").trim());
+  return whole.replace(/\n{3,}/g, "\n\n").trim();
+}
+
+export async function pageText({ access, state }: ActionContext, format: "text" | "markdown"): Promise<string> {
+  return state.keyring.redactor.redact(await rawPageText(access, format));
 }
 
 async function tabText(context: ActionContext, format: "text" | "markdown"): Promise<string> {
@@ -90,21 +96,22 @@ export const find = defineAction({
       document,
       lines: await access.ask(document, "listSearchables", undefined),
     }));
-    const isMatch = ([lineRole, lineName, more = ""]: Searchable): boolean =>
+    const isMatch = ([lineRole, lineName, more]: Searchable): boolean =>
       lineRole.includes(role) &&
-      (!name || redactor.redact(lineName).toLowerCase().includes(name)) &&
-      (!text || fold(`${redactor.redact(lineName)} ${redactor.redact(more)}`).includes(text));
+      (!name || lineName.toLowerCase().includes(name)) &&
+      (!text || fold(`${lineName} ${more}`).includes(text));
 
     const found: Match[] = [];
     const search = async (frameId: string): Promise<void> => {
       const listing = await listings.get(frameId);
       if (!listing) return;
-      for (const [index, line] of listing.lines.entries()) {
-        const shown =
-          line[0] === "row" && line[2] ? `${redactor.redact(line[1])} ${redactor.redact(line[2])}` : undefined;
-        if (isMatch(line))
-          found.push({ document: listing.document, index, role: line[0], name: shown ?? redactor.redact(line[1]) });
-        if (line[3]) await search(line[3]);
+      const pieces = redactor.redactPieces(listing.lines.flatMap(([, lineName, more = ""]) => [lineName, more]));
+      for (const [index, [lineRole, , , childFrameId]] of listing.lines.entries()) {
+        const [lineName = "", more = ""] = pieces.slice(2 * index, 2 * index + 2);
+        const shown = lineRole === "row" && more ? `${lineName} ${more}` : lineName;
+        if (isMatch([lineRole, lineName, more]))
+          found.push({ document: listing.document, index, role: lineRole, name: shown });
+        if (childFrameId) await search(childFrameId);
       }
     };
     await search(access.tab.top.id);

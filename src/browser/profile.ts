@@ -40,7 +40,9 @@ async function atEachOrigin(
 export async function restoreProfile(browser: RemoteBrowser, { cookies, localStorage }: ProfileState): Promise<void> {
   // One cookie that the browser no longer accepts would fail a whole batch.
   await Promise.all(
-    cookies.map((cookie) => ignoreFailure(browser.cdp.send("Storage.setCookies", { cookies: [cookie] }))),
+    cookies.map((cookie) =>
+      ignoreFailure(browser.cdp.send("Storage.setCookies", { cookies: [cookie as Protocol.Network.CookieParam] })),
+    ),
   );
   await atEachOrigin(browser, Object.keys(localStorage), (tab, origin) =>
     tab.top.document.call("fillLocalStorage", localStorage[origin] ?? []),

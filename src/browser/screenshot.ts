@@ -9,7 +9,8 @@ import type { TabAccess } from "./tab-access.ts";
 const QUALITIES = [70, 40, 15, 1];
 const ATTEMPTS = 3;
 
-type HoldsSecret = (text: string) => boolean;
+/** For the texts of one frame, in order, whether each gives a secret away. */
+export type SecretFinder = (texts: string[]) => boolean[];
 
 async function capture(access: TabAccess): Promise<string> {
   for (const quality of QUALITIES) {
@@ -22,19 +23,19 @@ async function capture(access: TabAccess): Promise<string> {
 /** For each frame that answered, the pieces to cover. A frame that did not is covered in the one around it. */
 async function findSecrets(
   access: TabAccess,
-  holdsSecret: HoldsSecret,
+  finder: SecretFinder,
 ): Promise<Map<PageFrame, { indexes: number[]; places: string }>> {
   const frames = [...access.tab.frames.values()];
   const listings = await Promise.all(
     access.inEveryFrame((document) => access.ask(document, "listScreenTexts", undefined)).values(),
   );
   const answered = new Set(frames.filter((_, index) => listings[index]).map(({ id }) => id));
-  const isSecret = ({ text, tainted, frameId }: ScreenText): boolean =>
-    frameId ? !answered.has(frameId) : tainted === true || holdsSecret(text);
+  const isUnsafe = ({ tainted, frameId }: ScreenText): boolean => (frameId ? !answered.has(frameId) : tainted === true);
   return new Map(
     frames.flatMap((frame, index) => {
       const pieces = listings[index] ?? [];
-      const indexes = [...pieces.keys()].filter((piece) => isSecret(pieces[piece] as ScreenText));
+      const found = finder(pieces.map(({ text }) => text));
+      const indexes = [...pieces.keys()].filter((piece) => found[piece] || isUnsafe(pieces[piece] as ScreenText));
       return indexes.length > 0
         ? [[frame, { indexes, places: indexes.map((piece) => pieces[piece]?.place).join(";") }]]
         : [];
@@ -42,9 +43,9 @@ async function findSecrets(
   );
 }
 
-/** Base64 of a JPEG. Without `holdsSecret` the session has no secrets, and the page is not searched. */
-export async function screenshot(access: TabAccess, holdsSecret: HoldsSecret | undefined): Promise<string> {
-  if (!holdsSecret) return capture(access);
+/** Base64 of a JPEG. Without `finder` the session has no secrets, and the page is not searched. */
+export async function screenshot(access: TabAccess, finder: SecretFinder | undefined): Promise<string> {
+  if (!finder) return capture(access);
   const { top } = access.tab;
   const masked = new Set([top.document]);
   const summary = (found: Awaited<ReturnType<typeof findSecrets>>): string =>
@@ -52,13 +53,13 @@ export async function screenshot(access: TabAccess, holdsSecret: HoldsSecret | u
   try {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const navigationCount = access.browser.navigationCount;
-      const before = await findSecrets(access, holdsSecret);
+      const before = await findSecrets(access, finder);
       const documents = [...before.keys()].map(({ document }) => document);
       for (const document of documents) masked.add(document);
       await Promise.all([...before].map(([{ document }, { indexes }]) => access.ask(document, "mask", indexes)));
       const image = await capture(access);
       const [after, ...covers] = await Promise.all([
-        findSecrets(access, holdsSecret),
+        findSecrets(access, finder),
         ...documents.map((document) => access.ask(document, "isMasked", undefined)),
       ]);
       if (

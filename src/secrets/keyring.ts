@@ -5,8 +5,11 @@ import { TillerError } from "../protocol/errors.ts";
 import type { OpenCredential } from "../protocol/stored-secrets.ts";
 import type { Settings } from "../runtime/env.ts";
 import { seal, unseal } from "../runtime/sealed.ts";
+import type { TypedSecret } from "./form-targets.ts";
 import { findPlaceholders, writePlaceholder } from "./placeholders.ts";
-import { Redactor, type Secret } from "./redactor.ts";
+import { GrowingPrefix } from "./prefixes.ts";
+import { Redactor, replaceSpans } from "./redactor.ts";
+import { type Secret, textPattern } from "./spellings.ts";
 
 const STORAGE_KEY = "keyring";
 /** What is left of an edited secret below this length would match ordinary text. */
@@ -21,6 +24,8 @@ interface Contents {
   names: string[];
   secrets: Secret[];
   edits: Secret[];
+  /** With the origins that were allowed when each was last typed. */
+  typed?: TypedSecret[];
 }
 
 export class Keyring {
@@ -30,6 +35,7 @@ export class Keyring {
   readonly #binding: string;
   readonly #onAttach: (ids: readonly string[]) => Promise<void>;
   #contents: Contents = { names: [], secrets: [], edits: [] };
+  #beingTyped: GrowingPrefix[] = [];
   #saved: Promise<void> = Promise.resolve();
 
   constructor(env: Settings, kv: SyncKvStorage, binding: string, onAttach: (ids: readonly string[]) => Promise<void>) {
@@ -61,7 +67,7 @@ export class Keyring {
 
   #use(contents: Contents): void {
     this.#contents = contents;
-    this.redactor = new Redactor([...contents.secrets, ...contents.edits]);
+    this.redactor = new Redactor(contents.secrets, contents.edits);
   }
 
   #update(contents: Contents): Promise<void> {
@@ -78,6 +84,38 @@ export class Keyring {
     return added.length > 0 || names !== this.names
       ? this.#update({ ...this.#contents, names, secrets: [...known, ...added] })
       : this.#saved;
+  }
+
+  /** What has been typed, and what tainted fields came to hold, with where each may be sent. */
+  get typed(): TypedSecret[] {
+    const { typed = [], edits } = this.#contents;
+    const editsOf = (secret: TypedSecret): TypedSecret[] =>
+      edits
+        .filter(({ placeholder }) => placeholder.includes(secret.placeholder))
+        .map(({ value }) => ({ ...secret, value }));
+    return typed.flatMap((secret) => [secret, ...editsOf(secret)]);
+  }
+
+  /** Before the secrets are sent to a page. */
+  async startTyping(secrets: readonly TypedSecret[]): Promise<void> {
+    await this.learn(secrets.map(({ value, placeholder }) => ({ value, placeholder })));
+    this.#beingTyped = secrets.map((secret) => new GrowingPrefix(textPattern(secret)));
+    const earlier = this.#contents.typed ?? [];
+    const others = earlier.filter(({ value }) => !secrets.some((secret) => secret.value === value));
+    await this.#update({ ...this.#contents, typed: [...others, ...secrets] });
+  }
+
+  /** At the next action, which could otherwise put guesses before `redactArriving`. */
+  endTyping(): void {
+    this.#beingTyped = [];
+  }
+
+  /** For texts that come one at a time, each of which may show one more character of what is being typed. */
+  redactArriving(text: string): string {
+    return replaceSpans(text, [
+      ...this.redactor.find(text),
+      ...this.#beingTyped.flatMap((prefix) => prefix.find(text)),
+    ]);
   }
 
   async attach(credentials: readonly OpenCredential[], isSessions: boolean): Promise<void> {

@@ -1,192 +1,190 @@
 // Finds secrets in text, however a page has spelled them, and puts their placeholders there instead.
+import { isNearlyWhole, loggedPrefixes } from "./prefixes.ts";
+import {
+  base64Patterns,
+  escapeRegExp,
+  follow,
+  numberPatterns,
+  openingOf,
+  type Pattern,
+  type Secret,
+  type Span,
+  textPattern,
+} from "./spellings.ts";
+import { SpreadSecret } from "./spread.ts";
 
-export interface Secret {
-  value: string;
-  placeholder: string;
-}
+export type { Secret };
 
-/** For each character in turn, the ways that it may be written. */
-interface Pattern {
-  steps: string[][];
-  placeholder: string;
-  /** Base64 shares a character at either end with whatever was encoded beside the secret. */
-  isBase64?: boolean;
-}
+const BASE64_TAIL = /^[\w+/-]?(=|%3D){0,2}(?![\w+/-])/;
 
-/** A shorter secret in another case, or as a few characters of base64, would match ordinary text. */
-const SHORTEST_CASELESS = 8;
-const SHORTEST_BASE64 = 5;
-/** With fewer digits it could be a date. */
-const SHORTEST_REGROUPED = 9;
-const GROUP_MARKS = ["", " ", "-", ".", "\u00a0", "\n", "+", "%20"];
+/** A shorter one is hidden only in a text that has nothing but fragments. */
+const SHORTEST_FRAGMENT = 3;
+const MOST_FRAGMENTS = 500;
 
-const ENTITIES: Record<string, string> = {
-  "&": "amp",
-  "<": "lt",
-  ">": "gt",
-  '"': "quot",
-  "'": "apos",
-  "\u00a0": "nbsp",
-};
-const encoder = new TextEncoder();
-const hex = (value: number, digits: number): string => value.toString(16).padStart(digits, "0");
+export type FragmentHider = (text: string) => string;
 
-function escapesOf(character: string): string[] {
-  const code = character.codePointAt(0) ?? 0;
-  const percent = [...encoder.encode(character)].map((byte) => `%${hex(byte, 2)}`).join("");
-  const units = character.split("").map((unit) => `\\u${hex(unit.charCodeAt(0), 4)}`);
-  const entities = [`&#${code};`, `&#0${code};`, `&#x${hex(code, 1)};`, `&#x${hex(code, 2)};`];
-  if (ENTITIES[character]) entities.push(`&${ENTITIES[character]};`);
-  const escapes = [percent, percent.replaceAll("%", "%25"), units.join(""), ...entities];
-  if (/[a-z\d]/i.test(character)) return escapes;
-  const json = JSON.stringify(character).slice(1, -1);
-  // A backslash is JSON's escape and Markdown's; a page that is not UTF-8 sends one byte, or shows two characters.
-  escapes.push(json, JSON.stringify(json).slice(1, -1), `\\${character}`, `\\\\${character}`);
-  escapes.push(...entities.map((entity) => `&amp;${entity.slice(1)}`));
-  if (code < 256) escapes.push(`%${hex(code, 2)}`, `\\x${hex(code, 2)}`);
-  if (code > 127) escapes.push(String.fromCharCode(...encoder.encode(character)));
-  return character === " " ? [...escapes, "+", "%2b"] : escapes;
-}
+const wordsOf = (text: string): string[] => text.match(/\S+/g) ?? [];
 
-function textPattern({ value, placeholder }: Secret): Pattern {
-  const ignoresCase = value.length >= SHORTEST_CASELESS;
-  const characters = [...value.toWellFormed()];
-  const steps = characters.map((character, index) => {
-    const cases = ignoresCase ? [character, character.toLowerCase(), character.toUpperCase()] : [character];
-    const escapes = escapesOf(character).flatMap((spelling) => [
-      spelling,
-      spelling.replace(/(?<=%|\\u|x)[\da-f]+/g, (digits) => digits.toUpperCase()),
-    ]);
-    // Pages and the tree collapse white space, trim it, and drop invisible characters.
-    const isSpace = /\s/.test(character);
-    const mayVanish =
-      /[\u00ad\u200b\r\n\t]/.test(character) ||
-      (isSpace &&
-        (index === 0 ||
-          index === characters.length - 1 ||
-          /\s/.test(characters[index - 1] ?? "") ||
-          /\s/.test(characters[index + 1] ?? "")));
-    return [...new Set([...cases, ...escapes, ...(isSpace ? [" ", "\n", "\u00a0"] : []), ...(mayVanish ? [""] : [])])];
-  });
-  return { steps, placeholder };
-}
+const byPlace = (first: Span, second: Span): number => first.start - second.start || second.end - first.end;
 
-/** A card or an account number is the same however its digits are grouped. */
-function numberPatterns({ value, placeholder }: Secret): Pattern[] {
-  const digits = /^\d[\d -]*$/.test(value) ? value.replace(/\D/g, "") : "";
-  if (digits.length < SHORTEST_REGROUPED) return [];
-  return [{ placeholder, steps: [...digits].flatMap((digit) => [GROUP_MARKS, [digit]]).slice(1) }];
-}
-
-/** One pattern for each place in a three-byte group at which the secret may start. */
-function base64Patterns({ value, placeholder }: Secret): Pattern[] {
-  const utf8 = String.fromCharCode(...encoder.encode(value));
-  // `btoa` takes a character to a byte.
-  const byteStrings = new Set([...value].some((character) => character > "\u00ff") ? [utf8] : [utf8, value]);
-  return [...byteStrings].flatMap((bytes) =>
-    [0, 1, 2].flatMap((offset): Pattern[] => {
-      const encoded = btoa("\0".repeat(offset) + bytes);
-      const certain = encoded.slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3));
-      const spelled = (text: string): string[][] =>
-        [...text].map((digit) => {
-          const escaped = {
-            "+": ["-", "%2B", "%2b", " "],
-            "/": ["_", "%2F", "%2f", "\\/", "\\_"],
-            "=": ["%3D", "%3d"],
-          }[digit];
-          return [digit, ...(escaped ?? [])];
-        });
-
-      if (certain.length >= SHORTEST_BASE64) return [{ placeholder, steps: spelled(certain), isBase64: true }];
-      return offset === 0 && bytes.length > 1 ? [{ placeholder, steps: spelled(encoded) }] : [];
-    }),
-  );
-}
-
-/** Follows every way of reading the text at once, so that no secret can make the search exponential. */
-function matchEnd({ steps }: Pattern, text: string, start: number): number {
-  let positions = [start];
-  for (const spellings of steps) {
-    const next: number[] = [];
-    for (const position of positions) {
-      for (const spelling of spellings) {
-        const end = position + spelling.length;
-        if (text.startsWith(spelling, position) && !next.includes(end)) next.push(end);
-      }
-    }
-    if (next.length === 0) return start;
-    positions = next;
+/** In order and apart. Another secret may start inside one and run on past its end. */
+function disjoint(spans: Span[]): Span[] {
+  const kept: Span[] = [];
+  for (const span of spans.sort(byPlace)) {
+    const last = kept.at(-1);
+    if (!last || span.start >= last.end) kept.push({ ...span });
+    else if (span.end <= last.end) continue;
+    else if (span.placeholder === last.placeholder) last.end = span.end;
+    else kept.push({ ...span, start: last.end });
   }
-  return Math.max(...positions);
+  return kept;
 }
 
-const escapeRegExp = (text: string): string => text.replace(/[^\w]/g, (unit) => `\\u${hex(unit.charCodeAt(0), 4)}`);
+/** `taken` is in order. */
+function outside(spans: Span[], taken: Span[]): Span[] {
+  let next = 0;
+  return spans.sort(byPlace).filter(({ start, end }) => {
+    while ((taken[next]?.end ?? Number.POSITIVE_INFINITY) <= start) next++;
+    return (taken[next]?.start ?? end) >= end;
+  });
+}
+
+export function replaceSpans(text: string, spans: Span[]): string {
+  let output = "";
+  let copied = 0;
+  for (const { start, end, placeholder } of disjoint(spans)) {
+    output += text.slice(copied, start) + placeholder;
+    copied = end;
+  }
+  return copied === 0 ? text : output + text.slice(copied);
+}
 
 export class Redactor {
   readonly #patterns: Pattern[];
+  /** Those of the secrets as they were typed. */
+  readonly #typed: Set<Pattern>;
+  readonly #spread: SpreadSecret[];
   readonly #placeholders: string[];
   /** Finds where a placeholder or the first few characters of a pattern stand. */
   readonly #starts: RegExp | undefined;
 
-  constructor(secrets: readonly Secret[]) {
-    const real = secrets.filter(({ value }) => value.trim() !== "");
-    this.#patterns = real.flatMap((secret) => [
-      textPattern(secret),
-      ...numberPatterns(secret),
-      ...base64Patterns(secret),
+  /** `inOnePiece` are looked for only as they are, not spread out or by their beginnings. */
+  constructor(secrets: readonly Secret[], inOnePiece: readonly Secret[] = []) {
+    const isReal = ({ value }: Secret): boolean => value.trim() !== "";
+    const [whole, others] = [secrets.filter(isReal), inOnePiece.filter(isReal)];
+    const all = [...whole, ...others];
+    this.#typed = new Set(whole.map(textPattern));
+    this.#spread = whole.map((secret) => new SpreadSecret(secret));
+    this.#patterns = [
+      ...this.#typed,
+      ...others.map(textPattern),
+      ...all.flatMap(numberPatterns),
+      ...all.flatMap(base64Patterns),
+    ];
+    this.#placeholders = [...new Set(all.map(({ placeholder }) => placeholder))];
+    const alternatives = new Set([
+      ...this.#patterns.map((pattern) => openingOf(pattern)),
+      ...this.#placeholders.map(escapeRegExp),
     ]);
-    this.#placeholders = [...new Set(real.map(({ placeholder }) => placeholder))];
-    const openings = this.#patterns.map(({ steps }) =>
-      steps
-        .slice(0, 4)
-        .map((spellings) => `(?:${spellings.map(escapeRegExp).join("|")})`)
-        .join(""),
-    );
-    const alternatives = [...new Set([...openings, ...this.#placeholders.map(escapeRegExp)])];
-    this.#starts = real.length > 0 ? new RegExp(alternatives.join("|"), "g") : undefined;
+    this.#starts = all.length > 0 ? new RegExp([...alternatives].join("|"), "g") : undefined;
   }
 
   get isEmpty(): boolean {
     return this.#starts === undefined;
   }
 
-  #longestAt(text: string, start: number): { end: number; pattern?: Pattern } {
+  /** Adds to `shown` each secret that stands here whole, or nearly so. */
+  #longestAt(text: string, start: number, shown: Set<Pattern>): Span | undefined {
     let longest: { end: number; pattern?: Pattern } = { end: start };
     for (const pattern of this.#patterns) {
-      const end = matchEnd(pattern, text, start);
-      if (end > longest.end) longest = { end, pattern };
+      const { depth, end } = follow(pattern, text, start);
+      if (depth >= 4 && isNearlyWhole(pattern, depth) && this.#typed.has(pattern)) shown.add(pattern);
+      if (depth === pattern.steps.length && end > longest.end) longest = { end, pattern };
     }
-    return longest;
+    const { end, pattern } = longest;
+    const tail = pattern?.isBase64 ? (BASE64_TAIL.exec(text.slice(end, end + 8))?.[0].length ?? 0) : 0;
+    return pattern && { start, end: end + tail, placeholder: pattern.placeholder };
   }
 
-  /** One pass, the longest match first. Placeholders are left alone, so a second pass changes nothing. */
-  redact(text: string): string {
+  /** Placeholders are left alone, so a second pass finds nothing. */
+  #search(text: string): { inOnePiece: Span[]; inPieces: Span[] } {
     const starts = this.#starts;
-    if (!starts) return text;
-    let output = "";
-    let copied = 0;
-    let last: string | undefined;
+    const [inOnePiece, placeholders]: [Span[], Span[]] = [[], []];
+    if (!starts) return { inOnePiece, inPieces: [] };
+    const shown = new Set<Pattern>();
     starts.lastIndex = 0;
     for (let found = starts.exec(text); found; found = starts.exec(text)) {
       const start = found.index;
-      const { end, pattern } = this.#longestAt(text, start);
+      const span = this.#longestAt(text, start, shown);
       const placeholder = this.#placeholders.find((candidate) => text.startsWith(candidate, start));
-      if (placeholder && start + placeholder.length >= end) starts.lastIndex = start + placeholder.length;
-      else if (!pattern) starts.lastIndex = start + 1;
-      else {
-        const tail = pattern.isBase64
-          ? (/^[\w+/-]?(=|%3D){0,2}(?![\w+/-])/.exec(text.slice(end, end + 8))?.[0].length ?? 0)
-          : 0;
-        // Another secret may start inside this one and run on past its end.
-        starts.lastIndex = start + 1;
-        if (end <= copied) continue;
-        output +=
-          text.slice(copied, start) + (start < copied && pattern.placeholder === last ? "" : pattern.placeholder);
-        copied = end + tail;
-        last = pattern.placeholder;
+      if (placeholder && start + placeholder.length >= (span?.end ?? start)) {
+        placeholders.push({ start, end: start + placeholder.length, placeholder });
+        starts.lastIndex = start + placeholder.length;
+        continue;
       }
+      if (span) inOnePiece.push(span);
+      starts.lastIndex = start + 1;
     }
-    return copied === 0 ? text : output + text.slice(copied);
+    const inPieces = [
+      ...this.#spread.flatMap((secret) => secret.find(text)),
+      ...[...shown].flatMap((pattern) => loggedPrefixes(pattern, text)),
+    ];
+    return { inOnePiece, inPieces: outside(inPieces, placeholders) };
+  }
+
+  find(text: string): Span[] {
+    const { inOnePiece, inPieces } = this.#search(text);
+    return disjoint([...inOnePiece, ...inPieces]);
+  }
+
+  redact(text: string): string {
+    return replaceSpans(text, this.find(text));
+  }
+
+  /** Redacts texts that are shown one after another, such as cells or lines, since a secret may run across them. */
+  redactPieces(pieces: readonly string[]): string[] {
+    const spans = this.isEmpty ? [] : this.find(pieces.join("\n"));
+    let [offset, next] = [0, 0];
+    return pieces.map((piece) => {
+      const [from, to] = [offset, offset + piece.length];
+      offset = to + 1;
+      while ((spans[next]?.end ?? Number.POSITIVE_INFINITY) <= from) next++;
+      const own: Span[] = [];
+      for (let index = next; piece && (spans[index]?.start ?? to) < to; index++) {
+        const { start, end, placeholder } = spans[index] as Span;
+        own.push({
+          start: Math.max(0, start - from),
+          end: end - from,
+          placeholder: start < from - 1 ? "" : placeholder,
+        });
+      }
+      return own.length > 0 ? replaceSpans(piece, own) : piece;
+    });
+  }
+
+  /**
+   * For excerpts of a page, which may hold too little of a split or growing echo to be recognised. Given the whole, it
+   * returns what hides the parts of those echoes in any text, or undefined if there are none.
+   */
+  fragmentHider(whole: string): FragmentHider | undefined {
+    const fragments = new Map<string, string>();
+    let owner = "";
+    for (const { start, end, placeholder } of this.#search(whole).inPieces) {
+      owner = placeholder || owner;
+      const echo = whole.slice(start, end);
+      if (this.#search(echo).inOnePiece.length > 0) continue;
+      for (const word of wordsOf(echo)) if (fragments.size < MOST_FRAGMENTS) fragments.set(word, owner);
+    }
+    if (fragments.size === 0) return undefined;
+    const all = Array.from(fragments, ([value, placeholder]) => ({ value, placeholder }));
+    const distinctive = new Redactor(
+      [],
+      all.filter(({ value }) => value.length >= SHORTEST_FRAGMENT),
+    );
+    return (text) => {
+      const words = wordsOf(text);
+      return (words.every((word) => fragments.has(word)) && fragments.get(words[0] ?? "")) || distinctive.redact(text);
+    };
   }
 
   /** Every string in a JSON value, except under the keys that hold Tiller's own words and ids. */

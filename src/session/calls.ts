@@ -7,7 +7,8 @@ import { hasCode, TillerError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { Deadline, within } from "../runtime/deadline.ts";
 import { callTimeoutMs } from "../runtime/env.ts";
-import { attempt, type Outcome } from "../runtime/outcome.ts";
+import { attempt, type Outcome, toFailure } from "../runtime/outcome.ts";
+import { requireSessionReach } from "../runtime/session-stub.ts";
 import type { Billing } from "./billing.ts";
 import type { BrowserConnection } from "./connection.ts";
 import { Driver } from "./driver.ts";
@@ -78,6 +79,8 @@ export class Calls {
   async #run(caller: Caller, operation: AnyOperation, input: never, deadline: Deadline): Promise<unknown> {
     const { record, state, connection, billing } = this.#home;
     deadline.signal.throwIfAborted();
+    // The call before it may have attached a credential.
+    requireSessionReach(caller, record.info);
     this.#requireOwnership(caller, operation.changesPage(input));
     const browser = await deadline.race(connection.browser());
     const driver = new Driver(state, browser, caller, deadline);
@@ -96,8 +99,9 @@ export class Calls {
       return await this.#answer(context, operation, input);
     } catch (error) {
       // An error that was made elsewhere, such as the deadline's, does not know how far the call had come.
-      if (!(error instanceof TillerError) || driver.effect === "none") throw error;
-      throw new TillerError(error.code, error.message, { ...error.details, effect: driver.effect });
+      if (driver.effect === "none") throw error;
+      const { code, message, details } = toFailure(error, caller.requestId);
+      throw new TillerError(code, message, { ...details, effect: driver.effect });
     }
   }
 

@@ -1,8 +1,9 @@
 // Reading the active tab once it has settled: as an observation, a snapshot, a preview, or lines for Tiller's own use.
+import { rawPageText } from "../actions/reading.ts";
 import { DocumentGone } from "../browser/page-document.ts";
-import { readTab, type TabReadOptions } from "../browser/read-tab.ts";
+import { readTab, type TabReading, type TabReadOptions } from "../browser/read-tab.ts";
 import type { RemoteBrowser } from "../browser/remote-browser.ts";
-import { screenshot } from "../browser/screenshot.ts";
+import { type SecretFinder, screenshot } from "../browser/screenshot.ts";
 import { type Cause, SavingDownload, type SettleOptions, Settling } from "../browser/settling.ts";
 import { TabAccess } from "../browser/tab-access.ts";
 import type { SettleRequest } from "../page/contract.ts";
@@ -10,8 +11,10 @@ import { LIMITS } from "../protocol/limits.ts";
 import type { Observation, ObserveOptions, Preview, PreviewOptions, Snapshot } from "../protocol/observation.ts";
 import type { Line } from "../protocol/tree.ts";
 import type { Deadline } from "../runtime/deadline.ts";
+import type { FragmentHider } from "../secrets/redactor.ts";
 import { type CleanReading, cleanLines } from "./observation/lines.ts";
 import { remember, toObservation } from "./observation/observation.ts";
+import { wholeText } from "./observation/redact-lines.ts";
 import type { SessionState } from "./session-state.ts";
 
 export interface ReadOptions {
@@ -87,13 +90,19 @@ export class Reader {
   }
 
   async preview(options: PreviewOptions = {}): Promise<Preview> {
-    const { keyring } = this.state;
-    const holdsSecret = (text: string): boolean => keyring.redactor.redact(text) !== text;
     const { reading, data } = await this.#settled({ images: true }, async (access, settle) => ({
       reading: await this.#readOnce(access, toReadOptions(options), settle),
-      data: await screenshot(access, keyring.redactor.isEmpty ? undefined : holdsSecret),
+      data: await screenshot(access, await this.secretFinder(access)),
     }));
     return { ...toObservation(this.state, this.browser, reading, options), image: { mime_type: "image/jpeg", data } };
+  }
+
+  /** Says which texts on screen to cover. The rest of an echo may be off screen, so it reads the whole page first. */
+  async secretFinder(access: TabAccess): Promise<SecretFinder | undefined> {
+    const { redactor } = this.state.keyring;
+    if (redactor.isEmpty) return undefined;
+    const hide = redactor.fragmentHider(await rawPageText(access, "text"));
+    return (texts) => redactor.redactPieces(texts).map((piece, index) => (hide?.(piece) ?? piece) !== texts[index]);
   }
 
   /** Reads the page without issuing a frame or using up what the next observation reports. Its refs are real. */
@@ -157,6 +166,20 @@ export class Reader {
     ]);
     for (const error of reading.errors) state.failed(error);
     state.errors.countUnseen(reading.errorCount - reading.errors.length);
-    return { ...reading, errors: [], ...cleanLines(reading, state.keyring.redactor, options.maxChars) };
+    const hide = await this.#fragmentHider(access, reading, options);
+    return { ...reading, errors: [], ...cleanLines(reading, state.keyring.redactor, options.maxChars, hide) };
+  }
+
+  /** A scope or a small bound, like a control's details, may hold only a part of an echo that is in pieces. */
+  async #fragmentHider(
+    access: TabAccess,
+    reading: TabReading,
+    { scope, maxChars, details }: TabReadOptions,
+  ): Promise<FragmentHider | undefined> {
+    const { redactor } = this.state.keyring;
+    if (redactor.isEmpty) return undefined;
+    const isExcerpt = scope !== undefined || (reading.truncated && maxChars < LIMITS.defaultTreeChars);
+    if (isExcerpt) return redactor.fragmentHider(await rawPageText(access, "text"));
+    return details ? redactor.fragmentHider(wholeText(reading.lines)) : undefined;
   }
 }

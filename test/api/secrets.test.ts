@@ -117,6 +117,59 @@ test("a page that echoes each keystroke, or regroups a card number, shows no par
   await browser.close();
 });
 
+describe("an echo in pieces", () => {
+  const PIECES = {
+    "list items": ["<ol id=out></ol>", "[...value].map((key) => make('li', key))"],
+    cells: ["<table><tr id=out></table>", "[...value].map((key) => make('td', key))"],
+    "spaced-out text": ["<p id=out></p>", "[[...value].join(' ')]"],
+    "buttons in groups": ["<div id=out></div>", "value.match(/.{1,4}/g).map((keys) => make('button', keys))"],
+    "a log of beginnings": [
+      "<ul id=out></ul>",
+      "[...value].map((_, index) => make('li', 'Typed ' + value.slice(0, index + 1)))",
+    ],
+  };
+
+  // The client looks for the secret in every answer, with whatever stands between its characters left out.
+  test.each(Object.entries(PIECES))("is hidden from every way of reading %s", async (_, [holder, pieces]) => {
+    const browser = await stack.show(`<p>Quiz of the day</p><div>${holder}<button>Check</button></div>
+      <input type=password aria-label=Password oninput="out.replaceChildren(...${pieces})">
+      <script>const make = (tag, textContent) => Object.assign(document.createElement(tag), { textContent })</script>`);
+    const { tree } = await browser.type("Password", SECRET);
+    expect(tree.split(SECRET).length).toBeGreaterThan(2);
+    expect(tree).toContain('"Quiz of the day"');
+    const seen = [
+      tree,
+      ...(await Promise.all(["text", "markdown"].map((format) => browser.act("text", { format })))).map(
+        ({ text }) => text,
+      ),
+      ...(await browser.act("find", { role: "t", max: 100 })).matches.map(({ name }) => name),
+      ok(await browser.verb("observe", { includeTree: true, fidelity: "full", consent: "off" }))
+        .candidates.map(({ description }) => description)
+        .join(),
+      (await browser.observe("?max_chars=150")).tree,
+      ok(await browser.verb("observe", { includeTree: true, consent: "off", scope: "#out > :nth-child(5), p#out" }))
+        .tree,
+    ];
+    expect(seen.join("\n").replace(/\[ref=e\d+]|button|listitem|[^a-z\d]/gi, "")).not.toMatch(/Qz7|plan/i);
+  });
+
+  test("is covered in a preview, although most of it is off screen", async () => {
+    const credential_ids = [await save("Left", "first-secret"), await save("Right", "other-hidden")];
+    const url = stack.site.page(`<input type=password aria-label=Field style="caret-color:transparent"
+      oninput="out.innerHTML = [...value].map((key) => '<li style=height:150px>' + key).join('')">
+      <ul id=out style="font:20px monospace"></ul>`);
+    const browser = await stack.service.open({ url, credential_ids });
+    await browser.observe();
+    const picture = async (text) => {
+      await browser.type("Field", text);
+      return ok(await stack.service.get(`${browser.path}/preview`)).image.data;
+    };
+    expect((await picture("{{secret:left}}")) === (await picture("{{secret:right}}"))).toBe(true);
+    expect((await picture("public-words")) === (await picture("other--words"))).toBe(false);
+    await browser.close();
+  });
+});
+
 test("a secret is taken out of a downloaded text file, and a selector cannot probe for it", async () => {
   const csv = (password) => `${"é,".repeat(174_760)}${password},end`;
   const headers = { "content-type": "text/csv" };

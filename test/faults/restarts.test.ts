@@ -150,12 +150,18 @@ describe("a line that is hard to make again", () => {
     expect((await browser.observe()).tree).toContain("Still here");
   });
 
-  test("is unavailable for as long as that lasts", async () => {
+  test("is unavailable for as long as that lasts, also under one Idempotency-Key", async () => {
     const browser = await stack.show("<h1>Still here</h1>");
+    const steps = [
+      { encodedId: null, action: "navigate", role: "none", description: "Again", value: browser.last.url },
+    ];
+    const act = async () => verdict(await browser.verb("act", { steps }, { "idempotency-key": "passing" }));
     await fault("set", { connects: Array(50).fill({ status: 500 }) });
     await fault("drop-socket", { session: browser.id });
     expect(verdict(await stack.service.get(`${browser.path}/observe`))).toBe("503 unavailable");
+    expect(await act()).toBe("503 unavailable");
     await fault("set", { connects: [] });
+    expect(await act()).toBe("200");
     expect((await browser.observe()).tree).toContain("Still here");
   });
 

@@ -1,4 +1,4 @@
-import { type Caller, mayReach } from "../../protocol/caller.ts";
+import { type Caller, mayReach, unionOf } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { ProfileState } from "../../protocol/stored-secrets.ts";
 import { type ProfileInfo, toProfileId } from "../../protocol/vault.ts";
@@ -6,10 +6,14 @@ import type { Settings } from "../../runtime/env.ts";
 import type { SealedRecord } from "../../runtime/reseal.ts";
 import { seal, unseal } from "../../runtime/sealed.ts";
 import { TextStore } from "../../runtime/text-store.ts";
+import {
+  type ChangeOrigin,
+  emptyProfile,
+  mergeProfile,
+  requireProfileRoom,
+  type StoredProfile,
+} from "../profile-changes.ts";
 import { newestFirst, Records, timestamp } from "./records.ts";
-
-/** Sealing holds several copies at once, in an isolate of 128 MB. */
-const MAX_PROFILE_MIB = 8;
 
 type Allowed = Caller["credentialIds"];
 
@@ -17,7 +21,7 @@ function unknownProfile(): TillerError {
   return new TillerError("not_found", "There is no profile with this name. List yours at GET /v1/profiles.");
 }
 
-/** An account's saved cookies and local storage, by name. */
+/** An account's saved cookies and site storage, by name. */
 export class Profiles {
   readonly #env: Settings;
   readonly #accountId: string;
@@ -48,23 +52,24 @@ export class Profiles {
     throw unknownProfile();
   }
 
-  async load(name: string, allowed: Allowed): Promise<ProfileState | undefined> {
-    const sealed = this.find(name, allowed) && this.#states.get(toProfileId(name));
+  async #open(name: string): Promise<StoredProfile | undefined> {
+    const sealed = this.#states.get(toProfileId(name));
     return sealed === undefined ? undefined : unseal(this.#env, this.#binding(name), sealed);
   }
 
-  async save(name: string, state: ProfileState, logins: readonly string[]): Promise<void> {
-    const bytes = new TextEncoder().encode(JSON.stringify(state)).length;
-    if (bytes > MAX_PROFILE_MIB * 2 ** 20) {
-      const message = `The profile is larger than ${MAX_PROFILE_MIB} MiB, so its last save stands. Use one for each site.`;
-      throw new TillerError("too_large", message);
-    }
+  async load(name: string, allowed: Allowed): Promise<ProfileState | undefined> {
+    const stored = this.find(name, allowed) && (await this.#open(name));
+    return stored && ({ ...stored, claims: undefined } as ProfileState);
+  }
+
+  async save(name: string, changed: ProfileState, logins: readonly string[], origin?: ChangeOrigin): Promise<void> {
     // Throws under a wrong vault key, which must not replace what the right one can still open.
-    await this.load(name, null);
+    const { claims, ...state } = mergeProfile((await this.#open(name)) ?? emptyProfile(), changed, origin);
+    const bytes = requireProfileRoom(state);
     const id = toProfileId(name);
-    this.#states.put(id, await seal(this.#env, this.#binding(name), state));
+    this.#states.put(id, await seal(this.#env, this.#binding(name), { ...state, claims }));
     const earlier = this.#records.get(id);
-    const credential_ids = [...new Set([...(earlier?.credential_ids ?? []), ...logins])];
+    const credential_ids = unionOf(earlier?.credential_ids, logins);
     this.#records.put(id, {
       name,
       created_at: timestamp(),

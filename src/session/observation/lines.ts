@@ -1,9 +1,10 @@
 // Turns what the pages said into lines that may leave the session: redacted first, and only then bounded.
-import { CUT_MARGIN, type TabReading } from "../../browser/read-tab.ts";
+import type { TabReading } from "../../browser/read-tab.ts";
 import type { PageLine } from "../../page/contract.ts";
 import { fitLines, shorten } from "../../protocol/fit.ts";
 import { cutText, renderLine } from "../../protocol/tree.ts";
-import type { Redactor } from "../../secrets/redactor.ts";
+import type { FragmentHider, Redactor } from "../../secrets/redactor.ts";
+import { redactLines } from "./redact-lines.ts";
 
 const LONGEST_ROW = 300;
 const LONGEST_HINT = 500;
@@ -25,28 +26,15 @@ export interface LastObservation {
   reading: CleanReading | undefined;
 }
 
-function redactLine(line: PageLine, redactor: Redactor, maxChars: number): void {
-  const redact = (text: string): string => {
-    const redacted = redactor.redact(text);
-    // The page's own cut may have split a secret, which would then not be recognised.
-    return text.length < maxChars + CUT_MARGIN ? redacted : redacted.slice(0, -CUT_MARGIN / 2).toWellFormed();
-  };
-  line.name = redact(line.name);
-  if (line.value) line.value = redact(line.value);
-  if (line.href) line.href = redact(line.href);
-  if (line.cells) line.cells = line.cells.map(redact);
-  if (line.options) line.options = line.options.map(redact);
-  if (line.attributes) line.attributes = redactor.redactDeep(line.attributes);
-  if (line.details) {
-    const { row, hints, surroundings } = line.details;
-    Object.assign(line.details, { row: redact(row), ...redactor.redactDeep({ hints, surroundings }) });
-  }
-  if (line.details?.rowWithValues) line.details.rowWithValues = redact(line.details.rowWithValues);
-}
-
-export function cleanLines({ lines, truncated }: TabReading, redactor: Redactor, maxChars: number): CleanLines {
+export function cleanLines(
+  reading: TabReading,
+  redactor: Redactor,
+  maxChars: number,
+  hide?: FragmentHider,
+): CleanLines {
+  const { truncated } = reading;
+  const lines = redactor.isEmpty ? reading.lines : redactLines(reading.lines, redactor, maxChars, hide);
   for (const line of lines) {
-    if (!redactor.isEmpty) redactLine(line, redactor, maxChars);
     if (!line.details) continue;
     line.details.row = cutText(line.details.row, LONGEST_ROW);
     line.details.rowWithValues &&= cutText(line.details.rowWithValues, LONGEST_ROW);
