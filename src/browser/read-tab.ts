@@ -1,6 +1,7 @@
 // Reads every frame of a tab at once and merges them into one tree.
-import type { PageLine, PageReading, Point, ReadRequest, SettleRequest } from "../page/contract.ts";
+import type { PageLine, PageReading, Projection, ReadRequest, SettleRequest } from "../page/contract.ts";
 import { TillerError } from "../protocol/errors.ts";
+import type { Box } from "../protocol/observation.ts";
 import { DocumentGone, type PageDocument } from "./page-document.ts";
 import type { PageFrame } from "./page-frame.ts";
 import type { TabAccess } from "./tab-access.ts";
@@ -30,7 +31,8 @@ interface FrameReading {
 /** Where a frame stands in the merged tree. */
 interface Placement {
   depth: number;
-  origin: Point;
+  /** Out through each frame around it, the innermost first. */
+  projections: Projection[];
   distance: number;
   isOccluded: boolean;
   isInViewport: boolean;
@@ -63,16 +65,26 @@ async function readDocument(access: TabAccess, document: PageDocument, request: 
   return { document, reading };
 }
 
-function place(line: PageLine, { depth, origin, distance, isOccluded, isInViewport }: Placement): void {
+/** The upright box around what a frame's transform makes of this one. */
+function projectBox({ x, y, width, height }: Box, [a, b, c, d, e, f]: Projection): Box {
+  return {
+    x: a * x + c * y + e + Math.min(0, a * width) + Math.min(0, c * height),
+    y: b * x + d * y + f + Math.min(0, b * width) + Math.min(0, d * height),
+    width: Math.abs(a * width) + Math.abs(c * height),
+    height: Math.abs(b * width) + Math.abs(d * height),
+  };
+}
+
+function place(line: PageLine, { depth, projections, distance, isOccluded, isInViewport }: Placement): void {
   line.depth += depth;
   if (distance > 0) line.distance = (line.distance ?? 0) + distance;
   if (isOccluded && line.target) line.occluded = true;
   if (!isInViewport) line.inViewport = undefined;
   if (!line.box) return;
-  const { x, y, width, height } = line.box;
+  const { x, y, width, height } = projections.reduce(projectBox, line.box);
   line.box = {
-    x: Math.round(x + origin.x),
-    y: Math.round(y + origin.y),
+    x: Math.round(x),
+    y: Math.round(y),
     width: Math.round(width),
     height: Math.round(height),
   };
@@ -159,23 +171,28 @@ export async function readTab(
           states: ["scrollable"],
         });
       }
-      const origin = { x: placement.origin.x + line.frame.origin.x, y: placement.origin.y + line.frame.origin.y };
       await merge(child, {
         depth: line.depth + 1,
-        origin,
+        projections: [line.frame.projection, ...placement.projections],
         distance: line.distance ?? 0,
         isOccluded,
         isInViewport: line.inViewport === true,
       });
     }
   };
-  const originOf = async (frame: PageFrame): Promise<Point> => {
+  const projectionsOf = async (frame: PageFrame): Promise<Projection[]> => {
     const parent = tab.frames.get(frame.parentId ?? "");
-    if (!parent) return { x: 0, y: 0 };
-    const [outer, own] = await Promise.all([originOf(parent), readings.get(parent.id)]);
-    const offset = own?.reading.lines.find((line) => line.frame?.id === frame.id)?.frame?.origin ?? { x: 0, y: 0 };
-    return { x: outer.x + offset.x, y: outer.y + offset.y };
+    if (!parent) return [];
+    const [outer, own] = await Promise.all([projectionsOf(parent), readings.get(parent.id)]);
+    const projection = own?.reading.lines.find((line) => line.frame?.id === frame.id)?.frame?.projection;
+    return projection ? [projection, ...outer] : outer;
   };
-  await merge(first, { depth: 0, origin: await originOf(root), distance: 0, isOccluded: false, isInViewport: true });
+  await merge(first, {
+    depth: 0,
+    projections: await projectionsOf(root),
+    distance: 0,
+    isOccluded: false,
+    isInViewport: true,
+  });
   return merged;
 }

@@ -10,13 +10,16 @@ export interface Point {
   y: number;
 }
 
+/** The six numbers of a 2D matrix, from a frame's viewport to its parent's. */
+export type Projection = [number, number, number, number, number, number];
+
 export type Scrollable = Omit<Observation["scrollables"][number], "ref">;
 
 export interface PageLine extends Line {
   /** Counts from 1 in each document. The session object turns it into a ref. */
   id?: number;
-  /** On a frame's line: its CDP id, where its content starts, and whether it names a document to load. */
-  frame?: { id?: string; origin: Point; hasSource: boolean };
+  /** On a frame's line: its CDP id, where its content is drawn, and whether it names a document to load. */
+  frame?: { id?: string; projection: Projection; hasSource: boolean };
   pager?: keyof Pagination;
   scroll?: Scrollable;
 }

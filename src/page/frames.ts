@@ -1,5 +1,5 @@
 import type { PageLine, Point } from "./contract.ts";
-import { attribute, isConnected, rectOf } from "./dom.ts";
+import { attribute, isConnected, lineage, rectOf } from "./dom.ts";
 
 const frameIds = new WeakMap<Element, string>();
 const owners = new Map<string, WeakRef<Element>>();
@@ -17,25 +17,49 @@ export function ownerOf(frameId: string): Element | undefined {
   return owner && isConnected(owner) ? owner : undefined;
 }
 
-/** Where a point of the frame's own viewport lies in this one. */
-export function fromFrame(owner: Element, { x, y }: Point): Point {
-  const rect = rectOf(owner);
-  const style = getComputedStyle(owner);
-  const scale = rect.width / (owner as HTMLElement).offsetWidth || 1;
-  return {
-    x: rect.left + (owner.clientLeft + (Number.parseFloat(style.paddingLeft) || 0) + x) * scale,
-    y: rect.top + (owner.clientTop + (Number.parseFloat(style.paddingTop) || 0) + y) * scale,
-  };
+/** How the element is turned and stretched, by its own style and by that of everything around it. */
+function distortionOf(owner: Element): DOMMatrix {
+  let total = new DOMMatrix();
+  for (const part of lineage(owner)) {
+    const { transform, rotate, scale } = getComputedStyle(part);
+    const [across = 1, down = across] = scale === "none" ? [] : scale.split(" ").map(Number);
+    const own = new DOMMatrix().rotate(Number.parseFloat(rotate) || 0).scale(across, down);
+    total = own.multiply(new DOMMatrix(transform)).multiply(total);
+  }
+  return new DOMMatrix([total.a, total.b, total.c, total.d, 0, 0]);
 }
 
-export function intoFrame(owner: Element, { x, y }: Point): Point {
-  const origin = fromFrame(owner, { x: 0, y: 0 });
-  const scale = fromFrame(owner, { x: 1, y: 0 }).x - origin.x;
-  return { x: (x - origin.x) / scale, y: (y - origin.y) / scale };
+/** From the frame's own viewport to this one. The middle of a box stays its middle, however it is transformed. */
+function projectionOf(owner: Element): DOMMatrix {
+  const { offsetWidth: width, offsetHeight: height, clientLeft, clientTop } = owner as HTMLElement;
+  const { paddingLeft, paddingTop } = getComputedStyle(owner);
+  const rect = rectOf(owner);
+  const distortion = distortionOf(owner);
+  // What no transform explains is zoom.
+  const zoom = rect.width / (Math.abs(distortion.a) * width + Math.abs(distortion.c) * height) || 1;
+  return new DOMMatrix()
+    .translate(rect.left + rect.width / 2, rect.top + rect.height / 2)
+    .scale(zoom)
+    .multiply(distortion)
+    .translate(
+      clientLeft + (Number.parseFloat(paddingLeft) || 0) - width / 2,
+      clientTop + (Number.parseFloat(paddingTop) || 0) - height / 2,
+    );
 }
+
+function project(matrix: DOMMatrix, point: Point): Point {
+  const { x, y } = matrix.transformPoint({ x: point.x, y: point.y });
+  return { x, y };
+}
+
+/** Where a point of the frame's own viewport lies in this one. */
+export const fromFrame = (owner: Element, point: Point): Point => project(projectionOf(owner), point);
+
+export const intoFrame = (owner: Element, point: Point): Point => project(projectionOf(owner).inverse(), point);
 
 export function frameOf(owner: Element): PageLine["frame"] {
   const source = (attribute(owner, "src") ?? attribute(owner, "data"))?.trim() ?? "";
   const hasSource = source !== "" && !/^(about|javascript):/i.test(source);
-  return { id: frameIds.get(owner), origin: fromFrame(owner, { x: 0, y: 0 }), hasSource };
+  const { a, b, c, d, e, f } = projectionOf(owner);
+  return { id: frameIds.get(owner), projection: [a, b, c, d, e, f], hasSource };
 }

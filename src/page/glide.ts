@@ -1,5 +1,6 @@
 // Scrolling that the browser animates, which is not among a document's animations.
 import { focusedElement, matches } from "./dom.ts";
+import { takeScriptedScroll } from "./hook/channel.ts";
 
 const SCROLL_KEYS = /^(Page(Up|Down)|Arrow(Up|Down)|Home|End| )$/;
 const TAKES_KEYS = "input,textarea,select,:read-write";
@@ -21,9 +22,9 @@ export function watchGlides(): void {
 
 export const scrollCount = (): number => scrolls;
 
-/** Whether a key or a jump to an anchor may have set the page moving since the last time of asking. */
+/** Whether a key, a script or a jump to an anchor may have set the page moving since the last time of asking. */
 export function takeGlide(): boolean {
   const mayGlide = cause !== undefined && !cause.defaultPrevented;
   cause = undefined;
-  return mayGlide;
+  return takeScriptedScroll() || mayGlide;
 }

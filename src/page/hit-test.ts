@@ -1,6 +1,18 @@
 // Whether a pointer could really land on an element, and if not, what is in the way.
 import type { Point } from "./contract.ts";
-import { closest, contains, elementAt, isRendered, lineage, matches, parentOf, rectOf, tagOf, tidy } from "./dom.ts";
+import {
+  attribute,
+  closest,
+  contains,
+  elementAt,
+  isRendered,
+  lineage,
+  matches,
+  parentOf,
+  rectOf,
+  tagOf,
+  tidy,
+} from "./dom.ts";
 import { isTextControl } from "./fields.ts";
 import { boxOf, pageScroller, scrollRegionsAround, scrollRoom } from "./geometry.ts";
 import { pictureOf } from "./image-maps.ts";
@@ -106,6 +118,9 @@ export function surfacesOf(target: Element): Element[] {
 
 /** `hasRef` tells the parts of a card that are controls of their own, and that a click on the card must miss. */
 export function hitTest(target: Element, hasRef: (element: Element) => boolean): HitTest {
+  const link = linkFilling(target);
+  const onLink = link && hitTest(link, hasRef);
+  if (onLink?.hit) return onLink;
   const surfaces = surfacesOf(target);
   const face = surfaces.length > 1 ? faceOf(target) : undefined;
   let cover: Element | undefined;
@@ -135,6 +150,13 @@ export function hitTest(target: Element, hasRef: (element: Element) => boolean):
 /** A wrapper such as a tab or a menu item whose whole content is one link or button. */
 function fills(inner: Element, wrapper: Element): boolean {
   return tidy(inner.textContent) === tidy(wrapper.textContent);
+}
+
+/** A click on the padding of such a tab would do nothing. */
+function linkFilling(target: Element): Element | undefined {
+  if (!/^(tab|menuitem|option|treeitem)$/.test(attribute(target, "role") ?? "")) return;
+  const link = target.querySelector("a[href],button");
+  return link && tidy(link.textContent) !== "" && fills(link, target) ? link : undefined;
 }
 
 /** An ancestor can lay a pseudo-element over its own content, as a busy form does. */

@@ -93,9 +93,9 @@ export async function settle({ withinMs }: SettleRequest): Promise<void> {
     await nextPaint();
     await nextPaint();
   }
-  if (takeGlide()) await untilAtRest(endsAt);
   for (let awaitedAnimation = false; ; ) {
     for (let turn = 0; turn < 3; turn++) await yieldToPage();
+    if (takeGlide()) await untilAtRest(endsAt);
     const leftMs = endsAt - performance.now();
     const animationEnd = nextAnimationEnd() ?? Infinity;
     const wait = Math.min(nextTimerDue() ?? Infinity, animationEnd);

@@ -216,3 +216,48 @@ test("a pane that scrolls sideways says so, and delta_x moves it", async () => {
   expect((await browser.act("scroll", { ref: first.ref, delta_x: -1 })).errors[0].message).toContain("left");
   expect((await browser.attempt("scroll", {})).status).toBe(400);
 });
+
+test.each(["transform:rotate(150deg) scale(.6,.8)", "zoom:.5", "rotate:90deg;scale:.7"])(
+  "a control in a frame with %s is hit by ref and by its box",
+  async (style) => {
+    const buttons = [..."ABCDEF"].map(
+      (name) => `<button style="width:90px;height:50px" onclick="top.postMessage('${name}', '*')">${name}</button>`,
+    );
+    const browser =
+      await stack.show(`<div style="margin:150px;width:300px;${style}"><iframe src="${stack.site.page(buttons.join(""))}"></iframe></div>
+      <script>onmessage = ({ data }) => { document.title += data }</script>`);
+    await on(browser, "click", "C", { input: "trusted" });
+    const { x, y, width, height } = (await browser.observe("?boxes=1")).targets[3].box;
+    expect((await browser.act("click_at", { x: x + width / 2, y: y + height / 2 })).title).toBe("CD");
+  },
+);
+
+test("results that come a moment late are in the action's answer", async () => {
+  const image = stack.site.page((_, response) => void setTimeout(() => response.end(), 200));
+  const browser = await stack.show(`<img src="${image}"><button id=idle>Idle</button><button id=work>Worker</button>
+    <button id=count>Interval</button><button id=glide>Scroll</button><p id=out></p><div style="height:1500px"></div><script>
+    const show = (text) => () => { out.textContent = text };
+    const worker = new Worker(URL.createObjectURL(new Blob(["onmessage = () => setTimeout(() => postMessage(0), 100)"])));
+    addEventListener("load", show("Loaded"));
+    worker.onmessage = show("Worker done");
+    work.onclick = () => worker.postMessage(0);
+    idle.onclick = () => requestIdleCallback(() => requestIdleCallback(show("Idle done")));
+    count.onclick = () => { let left = 4; const id = setInterval(() => { if (--left === 0) { clearInterval(id); show("Interval done")() } }, 30) };
+    glide.onclick = () => scrollTo({ top: 400, behavior: "smooth" });
+    onscrollend = show("Scroll done");
+  </script>`);
+  expect(browser.last.tree).toContain("Loaded");
+  for (const name of ["Idle", "Worker", "Interval", "Scroll"])
+    expect((await browser.click(name)).tree).toContain(`${name} done`);
+});
+
+test("key listeners hear real keys", async () => {
+  const browser = await stack.show(
+    `<input aria-label=Query onkeydown="document.title += ' ' + [event.key, event.code, event.keyCode].join(':')">`,
+  );
+  await browser.type("Query", "hi");
+  await browser.type("Query", "?7", { slowly: true });
+  expect((await browser.act("press", { key: "Shift+1" })).title).toBe(
+    "h:KeyH:72 ?:Slash:191 7:Digit7:55 Shift:ShiftLeft:16 !:Digit1:49",
+  );
+});

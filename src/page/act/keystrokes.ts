@@ -4,16 +4,49 @@ import { isTextControl, rawValue } from "../fields.ts";
 
 const BUBBLING = { bubbles: true, cancelable: true, composed: true };
 
+/** The keys of a US keyboard that are neither letters nor digits: what each types, and its legacy number. */
+const OTHER_KEYS: [code: string, keys: string[], keyCode: number][] = [
+  ["Space", [" "], 32],
+  ["Backspace", ["Backspace"], 8],
+  ["ShiftLeft", ["Shift"], 16],
+  ["Semicolon", [";", ":"], 186],
+  ["Equal", ["=", "+"], 187],
+  ["Comma", [",", "<"], 188],
+  ["Minus", ["-", "_"], 189],
+  ["Period", [".", ">"], 190],
+  ["Slash", ["/", "?"], 191],
+  ["Backquote", ["`", "~"], 192],
+  ["BracketLeft", ["[", "{"], 219],
+  ["Backslash", ["\\", "|"], 220],
+  ["BracketRight", ["]", "}"], 221],
+  ["Quote", ["'", '"'], 222],
+];
+const SHIFTED_DIGITS = [...")!@#$%^&*("];
+
+function describeKey(key: string): KeyboardEventInit {
+  if (/^[a-z]$/i.test(key))
+    return { code: `Key${key.toUpperCase()}`, keyCode: key.toUpperCase().charCodeAt(0), shiftKey: key < "a" };
+  const digit = /^\d$/.test(key) ? Number(key) : SHIFTED_DIGITS.indexOf(key);
+  if (digit >= 0) return { code: `Digit${digit}`, keyCode: 48 + digit, shiftKey: key !== String(digit) };
+  const [code = "", keys = [], keyCode = 0] = OTHER_KEYS.find(([, typed]) => typed.includes(key)) ?? [];
+  return { code, keyCode, shiftKey: key === keys[1] };
+}
+
 function fireKey(field: Element, type: string, key: string): boolean {
-  const isCharacter = [...key].length === 1;
-  const upper = key.toUpperCase();
-  const code = /^[A-Z]$/.test(upper) ? `Key${upper}` : /^\d$/.test(key) ? `Digit${key}` : "";
-  const charCode = type === "keypress" ? (key.codePointAt(0) ?? 0) : 0;
-  const keyCode = charCode || (code || key === " " ? upper.charCodeAt(0) : isCharacter ? 0 : 229);
-  return field.dispatchEvent(new KeyboardEvent(type, { ...BUBBLING, key, code, keyCode, charCode, view: window }));
+  const charCode = type === "keypress" ? key.codePointAt(0) : undefined;
+  const init = {
+    ...BUBBLING,
+    ...describeKey(key),
+    ...(charCode && { charCode, keyCode: charCode }),
+    key,
+    view: window,
+  };
+  return field.dispatchEvent(new KeyboardEvent(type, init));
 }
 
 const KEY_CODES = {
+  Backspace: 8,
+  Enter: 13,
   Escape: 27,
   PageUp: 33,
   PageDown: 34,
@@ -22,6 +55,7 @@ const KEY_CODES = {
   ArrowRight: 39,
   ArrowDown: 40,
   a: 65,
+  z: 90,
 };
 
 /** A key for a widget's own handlers, with no native effect. True if one of them took it. */
@@ -30,7 +64,7 @@ export function pressKey(element: Element, key: keyof typeof KEY_CODES, modifier
     ...BUBBLING,
     ...modifiers,
     key,
-    code: key === "a" ? "KeyA" : key,
+    code: key.length === 1 ? `Key${key.toUpperCase()}` : key,
     keyCode: KEY_CODES[key],
     view: window,
   };
@@ -65,11 +99,24 @@ function edit(field: Element, text: string): boolean {
   return true;
 }
 
-/** The whole text in one edit. The key events around it wake widgets that listen for nothing else. */
-export function insertAtOnce(field: Element, text: string): boolean {
-  fireKey(field, "keydown", "Unidentified");
+/** As a key, white space would open a list or send a form. Shift does nothing. */
+const keyFor = (character: string | undefined): string => (character?.trim() ? character : "Shift");
+
+/**
+ * The whole text in one edit. Its first key going down and its last coming up wake widgets that listen for nothing
+ * else. A page may show the keys that it hears, so it hears none of a secret's.
+ */
+export function insertAtOnce(field: Element, text: string, isSecret = false): boolean {
+  const characters = isSecret ? [] : [...text];
+  const clears = text === "" && rawValue(field) !== "";
+  const [first, last] = clears ? ["Backspace", "Backspace"] : [keyFor(characters[0]), keyFor(characters.at(-1))];
+  if (!fireKey(field, "keydown", first) && first === characters[0]) {
+    // The page takes keys itself, or turns some down, so it gets the rest as keys too.
+    fireKey(field, "keyup", first);
+    return characters.slice(1).every((character) => insertCharacter(field, character));
+  }
   const isInserted = edit(field, text);
-  fireKey(field, "keyup", "Unidentified");
+  fireKey(field, "keyup", last);
   return isInserted;
 }
 

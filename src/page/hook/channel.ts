@@ -6,10 +6,14 @@ import { HELLO, MESSAGE } from "./messages.ts";
 const REVOKED_BLOB_KEPT_MS = 30_000;
 
 export const elementsWithListeners = new WeakSet<Element>();
+export const elementsTakingDrops = new WeakSet<Element>();
 export const blobs = new Map<string, Blob>();
 
 let channel: EventTarget | undefined;
 let due = -1;
+let picker: { takesSeveral: boolean } | undefined;
+/** Messages that say only that something has happened, until they are asked about. */
+const heard = new Set<string>();
 let isTimerLate = false;
 
 function listen(line: EventTarget): void {
@@ -22,6 +26,11 @@ function listen(line: EventTarget): void {
     line.addEventListener(type, (event) => handle((event as CustomEvent).detail));
 
   onElement(MESSAGE.listener, (element) => elementsWithListeners.add(element));
+  onElement(MESSAGE.dropListener, (element) => elementsTakingDrops.add(element));
+  for (const type of [MESSAGE.scrolled, MESSAGE.filesRead]) onDetail(type, () => heard.add(type));
+  onDetail(MESSAGE.pickerOpened, (takesSeveral) => {
+    picker = { takesSeveral: takesSeveral === true };
+  });
   onElement(
     MESSAGE.closedRoot,
     ({ parentNode: root }) => root instanceof ShadowRoot && closedRoots.set(root.host, root),
@@ -54,6 +63,22 @@ export const hasLateTimer = (): boolean => isTimerLate;
 export function tellHook(type: string): void {
   if (type === MESSAGE.actionStarted) isTimerLate = false;
   channel?.dispatchEvent(new Event(type));
+}
+
+/** Whether the action has made a script scroll since the last time of asking. */
+export const takeScriptedScroll = (): boolean => heard.delete(MESSAGE.scrolled);
+
+export const takeFilesRead = (): boolean => heard.delete(MESSAGE.filesRead);
+
+/** The `showOpenFilePicker()` call that is waiting for files. */
+export function takePicker(): typeof picker {
+  const taken = picker;
+  picker = undefined;
+  return taken;
+}
+
+export function pickFiles(dataTransfer: DataTransfer): void {
+  channel?.dispatchEvent(new DragEvent(MESSAGE.filesPicked, { dataTransfer }));
 }
 
 /** Milliseconds until the next timer that the action set off. */

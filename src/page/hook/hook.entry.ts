@@ -1,50 +1,16 @@
 // Runs in the page's own world, before its scripts, to pass on what an isolated world cannot see. It holds nothing
 // secret. A page that tampers with it can only misdescribe itself or be waited for wrongly.
+import { answerFilePickers, reportDroppedFiles } from "./file-input.ts";
+import { trackLateWork } from "./late-work.ts";
+import { channel, send, sendElement } from "./line.ts";
+import { reportListeners } from "./listeners.ts";
 import { HELLO, MESSAGE } from "./messages.ts";
 import { endAction, nextDue, resumeAction, startAction, trackTimers } from "./timers.ts";
 import { apply, wrap } from "./wrap.ts";
 
-const { CustomEvent, Element, FocusEvent, HTMLElement, SubmitEvent } = window;
 const { addEventListener, dispatchEvent } = EventTarget.prototype;
 const { appendChild, removeChild } = Node.prototype;
 const createElement = document.createElement.bind(document);
-const channel = document.createComment("");
-
-const PRESSES: Record<string, true> = Object.assign(Object.create(null), {
-  click: true,
-  dblclick: true,
-  mousedown: true,
-  mouseup: true,
-  pointerdown: true,
-  pointerup: true,
-});
-
-function send(type: string, detail: unknown): void {
-  apply(dispatchEvent, channel, [new CustomEvent(type, { detail })]);
-}
-
-/** Unlike `relatedTarget`, `submitter` still names an element inside a shadow root. It takes only HTML elements. */
-function sendElement(type: string, element: unknown): void {
-  if (element instanceof HTMLElement) apply(dispatchEvent, channel, [new SubmitEvent(type, { submitter: element })]);
-  else if (element instanceof Element)
-    apply(dispatchEvent, channel, [new FocusEvent(type, { relatedTarget: element })]);
-}
-
-function reportListeners(): void {
-  wrap(EventTarget.prototype, "addEventListener", (native, self, parameters) => {
-    const type = parameters[0];
-    if (typeof type === "string" && PRESSES[type]) sendElement(MESSAGE.listener, self);
-    return apply(native, self, parameters);
-  });
-  for (const prototype of [HTMLElement.prototype, SVGElement.prototype]) {
-    for (const type in PRESSES) {
-      wrap(prototype, `on${type}`, (native, self, parameters) => {
-        if (parameters[0]) sendElement(MESSAGE.listener, self);
-        return apply(native, self, parameters);
-      });
-    }
-  }
-}
 
 function reportClosedRoots(): void {
   wrap(Element.prototype, "attachShadow", (native, self, parameters) => {
@@ -81,7 +47,10 @@ if (dispatchEvent.call(window, new FocusEvent(HELLO, { relatedTarget: channel, c
   channel.addEventListener(MESSAGE.actionEnded, endAction);
   channel.addEventListener(MESSAGE.whatIsDue, () => send(MESSAGE.due, nextDue()));
   trackTimers(() => send(MESSAGE.lateTimer, true));
+  trackLateWork();
   reportListeners();
+  answerFilePickers();
+  reportDroppedFiles();
   reportClosedRoots();
   reportBlobs();
 }

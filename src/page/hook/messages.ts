@@ -6,17 +6,23 @@ export const HELLO = "tiller-hello";
 export const MESSAGE = {
   /** To the agent, naming an element. */
   listener: "listener",
+  dropListener: "drop-listener",
   closedRoot: "closed-root",
   /** To the agent, with `detail`. */
   error: "page-error",
   blob: "blob",
   revoked: "revoked",
   due: "due",
+  scrolled: "scrolled",
+  filesRead: "files-read",
+  pickerOpened: "picker-opened",
   /** To the agent: the action has set a timer that is too long to wait for. */
   lateTimer: "late-timer",
   /** To the hook. */
   actionStarted: "action-started",
   actionResumed: "action-resumed",
   actionEnded: "action-ended",
+  uploadBegun: "upload-begun",
+  filesPicked: "files-picked",
   whatIsDue: "what-is-due",
 } as const;

@@ -14,6 +14,8 @@ const LONGEST_DELAY_MS = 1000;
 /** A longer timer is a watch on idleness, and no reply to an action. */
 const LONGEST_REPLY_MS = 10_000;
 const LONGEST_CHAIN = 6;
+/** An interval this short counts something up or down, and ends. A longer one is a clock. */
+const LONGEST_STEP_MS = 200;
 const FRAME = -1;
 /** A page that is not being painted never runs its frame callbacks. */
 const FRAME_WAIT_MS = 100;
@@ -30,7 +32,9 @@ const pending: Record<string, Timer> = Object.create(null);
 const ambientAt: Record<number, number> = Object.create(null);
 
 /** Loading counts as the first action. */
-let action = 1;
+const LOADING = 1;
+let action = LOADING;
+let lastWorkId = 0;
 let endsAt = 0;
 let isWatched = true;
 let running: Timer | undefined;
@@ -54,7 +58,7 @@ function newTimer(delay: number): Timer {
 function track(schedule: string, cancel: string, kind: string, onLateTimer?: () => void): void {
   wrap(window, schedule, (native, self, parameters) => {
     const callback = parameters[0];
-    const delay = kind === "frame" ? FRAME : max(0, +(parameters[1] as number) || 0);
+    const delay = kind === "frame" ? FRAME : kind === "idle" ? 0 : max(0, +(parameters[1] as number) || 0);
     if (
       delay > LONGEST_DELAY_MS &&
       delay <= LONGEST_REPLY_MS &&
@@ -64,7 +68,9 @@ function track(schedule: string, cancel: string, kind: string, onLateTimer?: () 
     if (typeof callback !== "function" || delay > LONGEST_DELAY_MS) return apply(native, self, parameters);
     const timer = newTimer(delay);
     parameters[0] = function (this: unknown, ...values: unknown[]): unknown {
-      delete pending[kind + id];
+      if (schedule === "setInterval" && delay <= LONGEST_STEP_MS && timer.cause !== LOADING)
+        timer.dueAt = now() + delay;
+      else delete pending[kind + id];
       running = timer;
       try {
         return apply(callback as Native, this, values);
@@ -88,6 +94,17 @@ export function trackTimers(onLateTimer: () => void): void {
   track("setTimeout", "clearTimeout", "timer", onLateTimer);
   track("setInterval", "clearInterval", "timer");
   track("requestAnimationFrame", "cancelAnimationFrame", "frame");
+  track("requestIdleCallback", "cancelIdleCallback", "idle");
+}
+
+/** Whether the script that is running follows from the action, as against a clock or a page left to itself. */
+export const isActionsDoing = (): boolean => (running ? running.cause === action : isWatched || now() < endsAt);
+
+/** Makes the action wait for something of unknown length. Returns the function that says that it is over. */
+export function awaitWork(): () => void {
+  const id = `work${++lastWorkId}`;
+  pending[id] = { cause: action, links: 0, delay: 0, dueAt: 0 };
+  return () => delete pending[id];
 }
 
 export function startAction(): void {

@@ -1,12 +1,26 @@
 // Elements that do something when clicked without saying so by a role.
 import { attribute, childrenOf, closest, rectOf, rootOf, tagOf } from "../dom.ts";
-import { elementsWithListeners } from "../hook/channel.ts";
+import { elementsTakingDrops, elementsWithListeners } from "../hook/channel.ts";
 
 const LISTS = new Set(["list", "rowgroup", "table", "grid", "tree", "menu", "tablist"]);
-const HANDLERS = /^(onclick|ondblclick|onmousedown|onmouseup|onpointerdown|onpointerup)$/;
+const HANDLERS = /^(onclick|ondblclick|oncontextmenu|onmousedown|onmouseup|onpointerdown|onpointerup)$/;
 
 /** A pointer cursor is shown to people; a handler alone may only be catching events from further down. */
 export type Invitation = "pointer" | "handler";
+
+/** The cursors that tell a person to click, or to take hold and move. */
+export const invites = (cursor: string): boolean => cursor === "pointer" || isGrip(cursor);
+const isGrip = (cursor: string): boolean => cursor === "grab" || cursor === "move" || cursor.endsWith("-resize");
+
+export const isDraggable = (element: Element, cursor: string): boolean =>
+  isGrip(cursor) || attribute(element, "draggable") === "true";
+
+/** An anchor that leads nowhere is there for a script, unless it marks a place. */
+export const isScriptAnchor = (element: Element, tag: string): boolean =>
+  tag === "a" && (attribute(element, "name") ?? attribute(element, "href")) === null;
+
+export const takesDrops = (element: Element): boolean =>
+  elementsTakingDrops.has(element) || attribute(element, "ondrop") !== null;
 
 export function hasHandler(element: Element): boolean {
   if (elementsWithListeners.has(element)) return true;

@@ -1,8 +1,10 @@
 // Accessible names, as Chromium computes them, with fallbacks for controls that have none.
-import { attribute, eachChild, findAll, isElement, isInline, isText, referenced, tagOf, tidy } from "../dom.ts";
+import { attribute, eachChild, isElement, isInline, isText, referenced, tagOf, tidy } from "../dom.ts";
 import { isEditor, isTextControl, shownValue } from "../fields.ts";
+import { hintedName } from "./icons.ts";
 import { CONTROL_ROLES, FIELD_ROLES, ROLES_NAMED_BY_CONTENT } from "./roles.ts";
 import { breaksNumber, styleOf } from "./styles.ts";
+import { firstCellOf, headersOf } from "./tables.ts";
 
 interface Traversal {
   /** The element being named, which its own label leaves out. */
@@ -20,12 +22,15 @@ const CAPTIONS = new Map([
   ["svg", "title"],
 ]);
 const DEFAULT_BUTTON_TEXT: Record<string, string> = { submit: "Submit", reset: "Reset", image: "Submit" };
+const NAMED_BY_COLUMN = new Set([...FIELD_ROLES, "checkbox", "radio", "switch", "listbox"]);
+const HAS_WORDS = /[\p{L}\p{N}]/u;
 const PRIVATE_GLYPHS = /[\ue000-\uf8ff]/g;
 
 function generatedText(element: Element, pseudo: "::before" | "::after"): string {
   const style = styleOf(element, pseudo);
   const { content } = style;
   if (content === "none" || content === "normal" || style.display === "none") return "";
+  if (style.visibility !== "visible" || style.opacity === "0" || style.fontSize === "0px") return "";
   if (content.endsWith("-quote")) return content === "open-quote" ? "“" : content === "close-quote" ? "”" : "";
   // Text after a slash is the alternative to what is drawn.
   const spoken = content.replace(/url\("(?:[^"\\]|\\.)*"\)/g, "").split(/(?<=["\s]|^)\/ (?=")/);
@@ -121,30 +126,15 @@ export function labelsOf(element: Element, tag: string = tagOf(element)): HTMLLa
   return labelIndex.get(element) ?? [];
 }
 
-const ICON_CLASS =
-  /(?:^|\s)(?:icon|fa|bi|mdi|glyphicon|lucide|ti|ri|ico)[-_]+(?!solid|regular|light|fw|lg|sm|\dx)([\w-]+)/;
-const MEANINGLESS_WORDS = /\b(btn|button|icon|icons|svg|js|fa|fas|far|primary|secondary|small|large|sm|lg)\b/gi;
+/** A link's sign, such as "%" or "&", is often the very thing that it is about. */
+const isSign = (content: string, role: string): boolean =>
+  role === "link" ? /\p{Extended_Pictographic}/u.test(content) : role !== "heading" && role !== "gridcell";
 
-function hintWords(hint: string | null | undefined): string {
-  const spaced = hint?.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_#]+/g, " ") ?? "";
-  return tidy(spaced.replace(MEANINGLESS_WORDS, "").toLowerCase());
-}
-
-/** For an icon-only control: whatever its markup lets on. */
-function hintedName(element: Element): string {
-  const parts = [element, ...findAll(element, "*").slice(0, 8)];
-  const first = (read: (part: Element) => string | null | undefined): string | undefined =>
-    parts.map(read).find(Boolean) ?? undefined;
-  const plainClass = /^[a-z]+([-_ ]+[a-z]+){0,3}$/i.exec(attribute(element, "class") ?? "")?.[0];
-  return (
-    first((part) => attribute(part, "data-tooltip") ?? attribute(part, "data-original-title")) ??
-    first((part) => attribute(part, "data-testid") ?? attribute(part, "data-test") ?? attribute(part, "data-cy")) ??
-    hintWords(
-      first((part) => attribute(part, "data-icon") ?? ICON_CLASS.exec(attribute(part, "class") ?? "")?.[1]) ??
-        first((part) => (tagOf(part) === "use" ? attribute(part, "href")?.split("#")[1] : undefined)) ??
-        (tagOf(element) === "a" && attribute(element, "href") ? undefined : plainClass),
-    )
+function columnName(field: Element): string {
+  const headers = headersOf(field).filter(
+    (header) => !header.querySelector('select,textarea,input:not([type="checkbox"])'),
   );
+  return headers.map(visibleText).find(Boolean) ?? "";
 }
 
 export interface Name {
@@ -154,17 +144,24 @@ export interface Name {
 }
 
 export function nameOf(element: Element, role: string, tag: string = tagOf(element)): Name {
+  if (role === "row") return { text: visibleText(firstCellOf(element) ?? element), isContent: true };
   const traversal = { subject: element };
   const given = tidy(givenName(element, tag, traversal));
   if (given) return { text: given, isContent: false };
   const isNamedByContent = ROLES_NAMED_BY_CONTENT.has(role);
   const content = isNamedByContent ? tidy(contentText(element, traversal)) : "";
-  if (content) return { text: content, isContent: true };
-
   const fallback = (name: string): string => tidy(attribute(element, name) ?? "");
+  // An emoji or a sign says less than the title that explains it.
+  if (content)
+    return {
+      text: (!HAS_WORDS.test(content) && isSign(content, role) && fallback("title")) || content,
+      isContent: true,
+    };
+
   let text = fallback("title");
   if (FIELD_ROLES.has(role))
     text ||= fallback("placeholder") || fallback("aria-placeholder") || fallback("data-placeholder");
+  if (NAMED_BY_COLUMN.has(role)) text ||= columnName(element);
   if (text || !isNamedByContent) return { text, isContent: false };
   if (tag === "input")
     return { text: (element as HTMLInputElement).type === "file" ? "Choose File" : "", isContent: false };

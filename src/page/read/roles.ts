@@ -6,7 +6,7 @@ const words = (list: string): Set<string> => new Set(list.split(" "));
 
 export const CONTROL_ROLES = words(
   "link button checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem " +
-    "menuitemcheckbox menuitemradio treeitem clickable",
+    "menuitemcheckbox menuitemradio treeitem separator clickable",
 );
 export const FIELD_ROLES = words("textbox searchbox combobox slider spinbutton");
 export const LANDMARK_ROLES = words(
@@ -22,7 +22,8 @@ export const GROUP_ROLES = new Set([
 export const POPUP_ROLES = words("dialog alertdialog menu listbox tooltip");
 export const CELL_ROLES = words("cell gridcell columnheader rowheader");
 export const ROLES_NAMED_BY_CONTENT = words(
-  "link button checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem heading clickable",
+  "link button checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem heading clickable " +
+    "gridcell columnheader",
 );
 
 const KNOWN_ROLES = new Set([
@@ -119,6 +120,12 @@ export function roleOf(element: Element, tag: string): string | undefined {
   if (!given || native === "iframe") return native;
   for (const word of given.toLowerCase().split(/\s+/)) {
     const role = ROLE_SYNONYMS.get(word) ?? word;
+    // Only one that can be moved is a control.
+    if (
+      role === "separator" &&
+      (attribute(element, "aria-valuenow") ?? attribute(element, "tabindex") ?? "-1") === "-1"
+    )
+      return native;
     // What takes the focus can be acted on, whatever it calls itself.
     if (KNOWN_ROLES.has(role)) return native && CONTROL_ROLES.has(native) && !CONTROL_ROLES.has(role) ? native : role;
     if (role === "none" || role === "presentation") return native && CONTROL_ROLES.has(native) ? native : undefined;

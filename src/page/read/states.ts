@@ -4,6 +4,7 @@ import { attribute, closest, matches, tidy } from "../dom.ts";
 import { isEditor, isPassword, isTextControl, rawValue, shownValue, taintOf } from "../fields.ts";
 import { visibleText } from "./names.ts";
 import { FIELD_ROLES } from "./roles.ts";
+import { drawnStateOf } from "./toggles.ts";
 
 /** Inputs that take an ISO value and no keystrokes, with an example of each. */
 export const FORMATTED_INPUTS: Record<string, string | undefined> = {
@@ -24,9 +25,14 @@ const ARIA_STATES: Record<string, Record<string, string> | undefined> = {
   "aria-disabled": { true: "disabled" },
   "aria-readonly": { true: "readonly" },
   "aria-required": { true: "required" },
+  "aria-multiline": { true: "multiline" },
+  "aria-multiselectable": { true: "multiple" },
   "aria-invalid": { true: "invalid" },
   "aria-current": { true: "current", page: "current", step: "current", date: "current", location: "current" },
 };
+
+/** With one of these, a control's classes are not asked. */
+const STATED = new Set(["aria-checked", "aria-pressed", "aria-selected", "aria-current", "aria-expanded"]);
 
 const ATTRIBUTES = "type name placeholder autocomplete min max step pattern minlength maxlength inputmode accept".split(
   " ",
@@ -48,6 +54,9 @@ export function isOffered(option: HTMLOptionElement): boolean {
 
 function nativeStates(element: Element, tag: string, states: Set<string>): void {
   if (tag === "summary") states.add(matches(element, "[open] > *") ? "expanded" : "collapsed");
+  if (tag === "textarea") states.add("multiline");
+  if ((tag === "select" || matches(element, '[type="file"]')) && attribute(element, "multiple") !== null)
+    states.add("multiple");
   if (matches(element, ":disabled")) states.add("disabled");
   if (element instanceof HTMLInputElement) {
     if (element.indeterminate && element.type === "checkbox") states.add("mixed");
@@ -72,6 +81,8 @@ function addValue(line: PageLine, element: Element): void {
   } else if (isTextControl(element) || isEditor(element)) {
     value = shownValue(element);
     if (taintOf(element) === undefined && value.trim() === "") return;
+  } else if (line.role === "separator") {
+    value = attribute(element, "aria-valuenow");
   } else if (FIELD_ROLES.has(line.role)) {
     value = attribute(element, "aria-valuetext") ?? attribute(element, "aria-valuenow") ?? visibleText(element);
   }
@@ -80,10 +91,14 @@ function addValue(line: PageLine, element: Element): void {
 
 export function addState(line: PageLine, element: Element, tag: string): void {
   const states = new Set<string>();
+  let isStated = tag === "input" || FIELD_ROLES.has(line.role);
   for (const name of Element.prototype.getAttributeNames.call(element)) {
+    isStated ||= STATED.has(name);
     const state = name.startsWith("aria-") && ARIA_STATES[name]?.[attribute(element, name) ?? ""];
     if (typeof state === "string") states.add(state);
   }
+  const drawn = isStated ? undefined : drawnStateOf(element, line.role);
+  if (drawn) states.add(drawn);
   if (tag !== "a") {
     nativeStates(element, tag, states);
     addValue(line, element);

@@ -21,7 +21,8 @@ export function styleOf(element: Element, pseudo?: Pseudo): CSSStyleDeclaration 
 
 /** Raised or lowered digits are no part of the number before them: 19⁹⁹ is not 1999, nor 10³ 103. */
 export function breaksNumber(before: string, element: Element): boolean {
-  const last = before.at(-1) ?? "";
+  // The number may be struck out, and end in its marks.
+  const last = before.at(before.endsWith("~~") ? -3 : -1) ?? "";
   if (last < "0" || last > "9" || !/^\d/.test(textContent(element) ?? "")) return false;
   const { verticalAlign, top } = styleOf(element);
   return verticalAlign !== "baseline" || (top !== "auto" && top !== "0px");

@@ -2,6 +2,7 @@
 import { attribute, eachChild, isElement, isInline, isText, tagOf } from "../dom.ts";
 import { isEditor, isTextControl, shownValue, taintOf } from "../fields.ts";
 import { frameIdOf } from "../frames.ts";
+import { appendStruck, isStruck, STRUCK } from "./prose.ts";
 import { breaksNumber } from "./styles.ts";
 
 const COPIED_ATTRIBUTES = ["alt", "title", "colspan", "rowspan", "start"];
@@ -24,9 +25,15 @@ export function plainText(mark: string): string {
   const parts: string[] = [];
   let breaks = 0;
   let gap = "";
+  let struck = false;
   const write = (text: string): void => {
-    if (parts.length > 0) parts.push(breaks > 0 ? "\n".repeat(breaks) : gap);
-    parts.push(text);
+    if (struck && breaks === 0 && gap !== "\t" && parts.at(-1)?.endsWith(STRUCK))
+      parts.push(appendStruck(parts.pop() + gap, text));
+    else
+      parts.push(
+        parts.length === 0 ? "" : breaks > 0 ? "\n".repeat(breaks) : gap,
+        struck ? appendStruck("", text) : text,
+      );
     [breaks, gap] = [0, ""];
   };
   const writeFlowing = (text: string): void => {
@@ -47,6 +54,8 @@ export function plainText(mark: string): string {
       else if (!isInline(display) || tag === "br") breaks = Math.max(breaks, PARAGRAPH.test(tag) ? 2 : 1);
     };
     separate();
+    const wasStruck = struck;
+    struck = isStruck(style, display, wasStruck);
     if (breaksNumber(parts.at(-1) ?? "", element)) gap ||= " ";
     const text = standIn(element, mark);
     if (text && visibility === "visible") write(text);
@@ -57,6 +66,7 @@ export function plainText(mark: string): string {
           (whiteSpaceCollapse === "collapse" ? writeFlowing : write)(child.data);
       });
     }
+    struck = wasStruck;
     separate();
   };
   if (document.documentElement) visit(document.documentElement);
@@ -66,14 +76,15 @@ export function plainText(mark: string): string {
 /** A copy of what is rendered, in a document that loads and runs nothing, for the Markdown converter. */
 export function visibleCopy(mark: string): HTMLElement {
   const inert = document.implementation.createHTMLDocument();
-  const copyInto = (parent: Element, element: Element): void => {
+  const copyInto = (parent: Element, element: Element, isParentStruck = false): void => {
     const style = getComputedStyle(element);
     if (isHidden(style)) return;
     const tag = tagOf(element);
     const isVisible = style.visibility === "visible";
     const text = standIn(element, mark);
     if (text !== undefined) return parent.append(isVisible ? ` ${text} ` : "");
-    const isPlain = !/^[a-z][a-z\d]*$/.test(tag) || /^(html|body|form|span|div|slot)$/.test(tag) || !isVisible;
+    const isPlain =
+      !/^[a-z][a-z\d]*$/.test(tag) || /^(html|body|form|span|div|slot|s|del|strike)$/.test(tag) || !isVisible;
     const copy = inert.createElement(isPlain ? (isInline(style.display) ? "span" : "div") : tag);
     for (const name of COPIED_ATTRIBUTES) {
       const value = attribute(element, name);
@@ -83,9 +94,14 @@ export function visibleCopy(mark: string): HTMLElement {
       copy.setAttribute("href", element.href);
     if (element instanceof HTMLImageElement && element.alt && /^https?:/.test(element.src))
       copy.setAttribute("src", element.src);
+    const struck = isStruck(style, style.display, isParentStruck);
+    // The converter fences only code, and strikes out only what is marked so.
+    const inner =
+      tag === "pre" && !element.querySelector("code") ? copy.appendChild(inert.createElement("code")) : copy;
     eachChild(element, (child) => {
-      if (isElement(child)) copyInto(copy, child);
-      else if (isText(child) && isVisible) copy.append(child.data);
+      if (isElement(child)) copyInto(inner, child, struck);
+      else if (isText(child) && isVisible)
+        (struck && child.data.trim() ? inner.appendChild(inert.createElement("s")) : inner).append(child.data);
     });
     if (isInline(style.display) && breaksNumber(parent.lastChild?.textContent ?? "", element)) parent.append(" ");
     parent.append(copy);

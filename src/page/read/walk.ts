@@ -1,5 +1,5 @@
 // One pass over the rendered DOM, which turns it into lines.
-import type { PageLine, Scrollable } from "../contract.ts";
+import type { PageLine } from "../contract.ts";
 import {
   attribute,
   clientHeight,
@@ -19,14 +19,26 @@ import { roomOf } from "../geometry.ts";
 import { pictureOf } from "../image-maps.ts";
 import { knownRoots } from "../settle.ts";
 import { isBackingField } from "../widgets.ts";
-import { delegatesToChildren, hasHandler, type Invitation, isControlSized, isMachinery } from "./clickables.ts";
+import {
+  delegatesToChildren,
+  hasHandler,
+  type Invitation,
+  invites,
+  isControlSized,
+  isDraggable,
+  isMachinery,
+  isScriptAnchor,
+  takesDrops,
+} from "./clickables.ts";
 import { hrefReader } from "./hrefs.ts";
 import { hiddenControlOf, labelIsName, widgetLabelledBy } from "./labels.ts";
-import { nameOf } from "./names.ts";
+import { nameOf, visibleText } from "./names.ts";
+import { appendStruck, isStruck, lineText, STRUCK } from "./prose.ts";
 import { CELL_ROLES, CONTROL_ROLES, FIELD_ROLES, GROUP_ROLES, POPUP_ROLES, roleOf } from "./roles.ts";
 import { noteIfShadowSuspect } from "./shadow-suspects.ts";
 import { addState } from "./states.ts";
 import { breaksNumber, isFadedOut, styleOf } from "./styles.ts";
+import { inDrawnOrder, isWorkableCell, isWorkableRow, sortStatesOf } from "./tables.ts";
 import type { ReadingWindow } from "./window.ts";
 
 /** Where an item is, counted from its control, so that the same place can be read again later. */
@@ -61,7 +73,11 @@ interface Context {
   muted: boolean;
   inControl: boolean;
   inCell: boolean;
-  pointer: boolean;
+  /** Empty unless it invites a click or a drag. */
+  cursor: string;
+  struck: boolean;
+  /** Something around it answers presses. */
+  isListenedTo: boolean;
   /** The parent's handler or cursor is meant for its children. */
   delegated: Invitation | undefined;
   row: Element | undefined;
@@ -74,6 +90,25 @@ const isLineNumber = ({ line }: Entry): boolean => line.role === "text" && /^\d+
 
 /** A cursor comes and goes with a hover or a drag. What it once showed to be clickable stays so, and keeps its ref. */
 const clickables = new WeakSet<Element>();
+const isInert = (element: Element): boolean => Element.prototype.closest.call(element, "[inert]") !== null;
+
+function addStates(line: PageLine, states: readonly string[]): void {
+  line.states = [...new Set([...(line.states ?? []), ...states])];
+}
+
+/** What the element itself, as against its parent, does to invite a press. */
+function invitationOf(
+  element: Element,
+  tag: string,
+  role: string | undefined,
+  context: Context,
+  outer: Context,
+): Invitation | undefined {
+  if ((context.cursor && context.cursor !== outer.cursor) || clickables.has(element)) return "pointer";
+  if (outer.isListenedTo && isScriptAnchor(element, tag)) return "pointer";
+  if (role === "row" ? isWorkableRow(element) : role && isWorkableCell(element, role)) return "pointer";
+  if (hasHandler(element)) return isDraggable(element, "") ? "pointer" : "handler";
+}
 
 export class Walk {
   readonly entries: Entry[] = [];
@@ -93,7 +128,9 @@ export class Walk {
       muted: false,
       inControl: false,
       inCell: false,
-      pointer: false,
+      cursor: "",
+      struck: false,
+      isListenedTo: false,
       delegated: undefined,
       row: undefined,
     };
@@ -103,7 +140,7 @@ export class Walk {
 
   #flush({ depth, inCell }: Context): void {
     const node = this.#textNode;
-    const name = node && tidy(this.#text);
+    const name = node && lineText(this.#text, node);
     this.#text = "";
     this.#textNode = undefined;
     if (node && name && (inCell || !SEPARATOR.test(name)))
@@ -125,21 +162,24 @@ export class Walk {
     return entry;
   }
 
-  #children(element: Element, tag: string, context: Context): void {
-    const showsText = context.visible && !context.collapsed && !context.muted;
+  #children(element: Element, tag: string, context: Context, holdsRows = false): void {
+    // A name does not say what in it is struck out.
+    const showsText = context.visible && !context.collapsed && (!context.muted || context.struck);
     const visit = (child: Node): void => {
       const type = nodeType(child);
       if (type === Node.ELEMENT_NODE) this.#element(child as Element, context);
       else if (type === Node.TEXT_NODE && showsText) {
         const { data } = child as Text;
-        this.#text += data;
+        this.#text = context.struck ? appendStruck(this.#text, data) : this.#text + data;
         if (!this.#textNode && data.trim()) this.#textNode = child;
       }
     };
     const root = shadowOf(element);
     if (root) knownRoots.add(root);
     else noteIfShadowSuspect(element, tag);
-    const nearChildren = root ? undefined : this.#window?.nearChildren(element);
+    const nearChildren = root
+      ? undefined
+      : (this.#window?.nearChildren(element) ?? (holdsRows ? inDrawnOrder(element, "aria-rowindex") : undefined));
     if (nearChildren) nearChildren.forEach(visit);
     else eachChild(element, visit, tag);
   }
@@ -169,6 +209,7 @@ export class Walk {
     const isControl = role !== undefined && CONTROL_ROLES.has(role);
     // Each style that is read costs time, and in a control the cursor decides nothing.
     const ignoresCursor = (isControl || outer.inControl) && role !== "listbox";
+    const cursor = ignoresCursor ? "" : style.cursor;
     const context: Context = {
       depth: outer.depth,
       visible,
@@ -176,7 +217,9 @@ export class Walk {
       muted: outer.muted,
       inControl: outer.inControl,
       inCell: outer.inCell,
-      pointer: !ignoresCursor && style.cursor === "pointer",
+      cursor: invites(cursor) ? cursor : "",
+      struck: isStruck(style, display, outer.struck),
+      isListenedTo: outer.isListenedTo,
       delegated: undefined,
       row: outer.row,
     };
@@ -195,7 +238,13 @@ export class Walk {
     else this.#perhapsClickable(element, tag, role, outer, context);
     if (breaksLine || room) this.#flush(context);
     if (this.entries.length - start > 1 && attribute(element, "aria-hidden") === "true") this.#dropGutter(start);
-    if (room) this.#markScrollable(start, element, room, context);
+    if (room)
+      this.#markRegion(
+        start,
+        element,
+        room.left + room.right > 0 ? ["scrollable", "sideways"] : ["scrollable"],
+        context,
+      ).scroll = room;
   }
 
   /** Line numbers beside code cost a line each and say nothing. */
@@ -205,16 +254,13 @@ export class Walk {
     if (isCounting && this.entries.slice(start).every(isLineNumber)) this.entries.length = start;
   }
 
-  #markScrollable(start: number, element: Element, room: Scrollable, context: Context): void {
+  /** Gives a ref to an area that is no control, adding a line for it unless it has one. */
+  #markRegion(start: number, element: Element, states: string[], context: Context): PageLine {
     const own = this.entries[start]?.node === element ? this.entries[start] : undefined;
     const entry = own ?? this.#enclose(start, element, "region", nameOf(element, "region").text, context);
-    entry.needsId = true;
-    entry.line.scroll = room;
-    entry.line.states = [
-      ...(entry.line.states ?? []),
-      "scrollable",
-      ...(room.left + room.right > 0 ? ["sideways"] : []),
-    ];
+    entry.needsId = !isInert(element);
+    addStates(entry.line, states);
+    return entry.line;
   }
 
   #label(label: HTMLLabelElement, context: Context): void {
@@ -234,7 +280,7 @@ export class Walk {
     if (tag === "a" || tag === "area") line.href = this.#hrefOf(element);
     if (tag === "input" || (role !== "link" && isEditor(element))) return;
     const muted = name.isContent || FIELD_ROLES.has(role);
-    if (muted && tag === "a" && element.firstElementChild === null) return;
+    if (muted && tag === "a" && element.firstElementChild === null && !context.struck) return;
     this.#inside(element, tag, line, { ...context, muted, inControl: role !== "listbox" });
   }
 
@@ -251,45 +297,73 @@ export class Walk {
   }
 
   #perhapsClickable(element: Element, tag: string, role: string | undefined, outer: Context, context: Context): void {
-    let invitation = outer.delegated;
-    if (tag === "html" || tag === "body" || tag === "form" || role === "iframe") invitation = undefined;
-    else if (!outer.inControl && ((context.pointer && !outer.pointer) || clickables.has(element)))
-      invitation = "pointer";
-    else if (!outer.inControl && hasHandler(element)) invitation ??= "handler";
-    if (!invitation) return this.#structure(element, tag, role, context);
-    if (delegatesToChildren(element, role) && (!outer.delegated || role)) {
-      return this.#structure(element, tag, role, { ...context, delegated: invitation });
-    }
+    const isShell = tag === "html" || tag === "body" || tag === "form" || role === "iframe";
+    const own = outer.inControl ? undefined : invitationOf(element, tag, role, context, outer);
+    const invitation = isShell ? undefined : own === "pointer" ? own : (outer.delegated ?? own);
+    const isDropArea = tag !== "html" && tag !== "body" && takesDrops(element) && isControlSized(element);
+    if (own) context.isListenedTo = true;
+    if (!invitation && !isDropArea) return this.#structure(element, tag, role, context);
+    const delegates =
+      invitation &&
+      delegatesToChildren(element, role) &&
+      (!outer.delegated || role) &&
+      !isDraggable(element, context.cursor === outer.cursor ? "" : context.cursor);
+    if (delegates && !isDropArea) return this.#structure(element, tag, role, { ...context, delegated: invitation });
 
     this.#flush(outer);
     const start = this.entries.length;
-    this.#structure(element, tag, role, context);
+    this.#structure(element, tag, role, delegates ? { ...context, delegated: invitation } : context);
     this.#flush(context);
+    const line = !isShell && this.#makeTarget(start, element, role, delegates ? undefined : invitation, context);
+    if (line && invitation === "pointer") clickables.add(element);
+    if (line && isDraggable(element, context.cursor)) addStates(line, ["draggable"]);
+    else if (isDropArea) this.#markRegion(start, element, ["drop"], context);
+  }
+
+  /** Makes the element, whose lines begin at `start`, a target, unless it only holds targets. */
+  #makeTarget(
+    start: number,
+    element: Element,
+    role: string | undefined,
+    invitation: Invitation | undefined,
+    context: Context,
+  ): PageLine | undefined {
+    const tag = tagOf(element);
     const inside = this.entries.slice(start);
     const kept = inside.filter(({ line }) => line.target || line.frame || line.scroll);
+    if (!isControlSized(element)) return;
+    if (role === "row" && invitation) return inside[0]?.node === element ? this.#asTarget(inside[0], "row") : undefined;
     const isCard =
       invitation === "pointer" &&
+      !(role && CELL_ROLES.has(role) && role !== "columnheader" && !context.cursor) &&
       !kept.some(({ line }) => line.role === "combobox") &&
       kept.length <= MOST_TARGETS_IN_A_CARD &&
-      inside.length > kept.length;
-    if (
-      (kept.length > 0 && !isCard) ||
-      (role && GROUP_ROLES.has(role) && role !== "article") ||
-      !isControlSized(element)
-    )
-      return;
+      (inside.length > kept.length || isDraggable(element, ""));
+    if ((kept.length > 0 && !isCard) || (role && GROUP_ROLES.has(role) && role !== "article")) return;
     if (invitation === "handler" && isMachinery(element, tag, inside.length === 0)) return;
-    const name = nameOf(element, "clickable", tag);
+    const shownRole = role && isWorkableCell(element, role) ? role : "clickable";
+    const name = nameOf(element, shownRole, tag);
     if (name.isContent) {
       this.entries.length = start;
-      for (const entry of kept) entry.line.depth = context.depth;
-      this.entries.push(...kept);
+      for (const entry of inside) {
+        if (!kept.includes(entry) && !(entry.line.role === "text" && entry.line.name.includes(STRUCK))) continue;
+        entry.line.depth = context.depth;
+        this.entries.push(entry);
+      }
     }
-    const row = role === "row" || role === "listitem" ? element : context.row;
-    const entry = this.#enclose(start, element, "clickable", name.text, { ...context, row });
+    const row = role === "listitem" ? element : context.row;
+    return this.#asTarget(this.#enclose(start, element, shownRole, name.text, { ...context, row }));
+  }
+
+  #asTarget(entry: Entry, role?: "row"): PageLine {
+    const element = entry.node as Element;
+    if (role) {
+      entry.row = element;
+      entry.line.name = nameOf(element, role).text;
+    }
     entry.needsId = entry.line.target = true;
-    if (invitation === "pointer") clickables.add(element);
-    addState(entry.line, element, tag);
+    addState(entry.line, element, tagOf(element));
+    return entry.line;
   }
 
   #structure(element: Element, tag: string, role: string | undefined, context: Context): void {
@@ -312,7 +386,7 @@ export class Walk {
       const name = nameOf(element, role, tag);
       if (!name.text) return this.#children(element, tag, context);
       const entry = this.#add(element, role, name.text, context);
-      entry.needsId = true;
+      entry.needsId = !isInert(element);
       this.#inside(element, tag, entry.line, { ...context, muted: name.isContent });
     } else if (role === "row") this.#row(element, tag, context);
     else if (role === "listitem") this.#listItem(element, tag, context);
@@ -322,7 +396,8 @@ export class Walk {
       this.#inside(element, tag, line, context);
       if (this.entries.length === start && (!line.name || attribute(element, "aria-hidden") === "true"))
         this.entries.pop();
-    } else this.#children(element, tag, CELL_ROLES.has(role) ? { ...context, inCell: true } : context);
+    } else
+      this.#children(element, tag, CELL_ROLES.has(role) ? { ...context, inCell: true } : context, role === "rowgroup");
   }
 
   /** Cells of plain text stand on the row's own line, up to the first cell that holds more. */
@@ -331,21 +406,30 @@ export class Walk {
     const start = this.entries.length;
     const inner = { ...context, depth: context.depth + 1, inCell: true, row };
     const cells: string[] = [];
-    eachChild(
-      row,
-      (cell) => {
-        if (isText(cell) && tidy(cell.data))
-          this.entries.push({ line: { depth: inner.depth, role: "text", name: tidy(cell.data) }, node: cell });
-        if (!isElement(cell)) return;
-        const isLeading = this.entries.length === start;
-        this.#element(cell, inner);
-        this.#flush(inner);
-        if (!isLeading || this.entries.slice(start).some((entry) => entry.line.role !== "text")) return;
-        const texts = this.entries.splice(start).map((entry) => entry.line.name);
-        if (texts.length > 0 || isRendered(cell)) cells.push(texts.join(" "));
-      },
-      tag,
-    );
+    const sortedBy: Entry[] = [];
+    const visit = (cell: Node): void => {
+      if (isText(cell) && tidy(cell.data))
+        this.entries.push({ line: { depth: inner.depth, role: "text", name: tidy(cell.data) }, node: cell });
+      if (!isElement(cell)) return;
+      const cellStart = this.entries.length;
+      this.#element(cell, inner);
+      this.#flush(inner);
+      const order = tagOf(cell) === "td" ? undefined : sortStatesOf(cell);
+      const sorter = order && this.entries.slice(cellStart).find((entry) => entry.line.target);
+      if (sorter) addStates(sorter.line, order);
+      else if (order)
+        sortedBy.push({
+          line: { depth: inner.depth, role: "columnheader", name: visibleText(cell), states: order },
+          node: cell,
+        });
+      if (cellStart > start || this.entries.slice(start).some((entry) => entry.line.role !== "text")) return;
+      const texts = this.entries.splice(start).map((entry) => entry.line.name);
+      if (texts.length > 0 || isRendered(cell)) cells.push(texts.join(" "));
+    };
+    const numbered = tag === "tr" ? undefined : inDrawnOrder(row, "aria-colindex");
+    if (numbered) numbered.forEach(visit);
+    else eachChild(row, visit, tag);
+    this.entries.push(...sortedBy);
     while (cells.at(-1) === "") cells.pop();
     if (attribute(row, "aria-selected") === "true") line.states = ["selected"];
     line.name = cells[0] ?? "";
