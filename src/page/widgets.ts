@@ -15,7 +15,8 @@ function hasArea(element: Element): boolean {
 }
 
 function isUnseen(field: Element): boolean {
-  if (!hasArea(field)) return true;
+  const parent = parentOf(field);
+  if (!hasArea(field) || (parent && !hasArea(parent) && getComputedStyle(parent).overflow === "hidden")) return true;
   const { opacity, clipPath } = getComputedStyle(field);
   return opacity === "0" || clipPath !== "none" || getComputedStyle(field).getPropertyValue("clip") !== "auto";
 }

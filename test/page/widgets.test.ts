@@ -14,6 +14,7 @@ async function show(fixture) {
     bundle: true,
     minify: true,
     jsx: "automatic",
+    loader: { ".ttf": "empty" },
     outdir: "unwritten",
     write: false,
   });
@@ -65,12 +66,58 @@ test("Quill: text is replaced, formatted and cleared", async () => {
   expect(state(await browser.type("Message", ""))).toEqual([{ insert: "\n" }]);
 });
 
+test("Quill: a text that is cut short fails, and leaves the draft as it was", async () => {
+  const browser = await show("quill.js");
+  await browser.type("Message", "Dear");
+  await browser.click("bold");
+  const draft = state(await browser.act("insert_text", { text: " Ada" }));
+  expect(await refusal(browser, "type", "Message", { text: `${"long ".repeat(30)}\nend` })).toContain("did not accept");
+  expect(state(await browser.observe())).toEqual(draft);
+});
+
+const CODE = 'if (a) {\n  say("hi");\n    [1]\n}';
+
+test("Monaco: the model holds exactly the text, in both of its input modes", async () => {
+  const browser = await show("monaco.js");
+  for (const name of ["Modern", "Classic"]) expect(decodeURI(state(await browser.type(name, CODE))[name])).toBe(CODE);
+  expect(await refusal(browser, "type", "Locked", { text: "new" })).toContain("did not accept");
+});
+
+test("xterm.js: a command arrives once, and one that is not echoed is no failure", async () => {
+  const browser = await show("xterm.js");
+  const run = (text) => browser.type("Terminal input", text, { submit: true });
+  expect((await run("echo 'A-b' é|wc")).errors).toEqual([]);
+  await run("sudo");
+  const silent = await run("word");
+  expect(decodeURI(state(silent))).toBe("echo 'A-b' é|wc\rsudo\rword\r");
+  expect(silent.errors).toMatchObject([{ kind: "unconfirmed" }]);
+});
+
+test("Tom Select: the form holds exactly the values asked for, or what it held", async () => {
+  const browser = await show("tom-select.js");
+  await select(browser, "Plain", "Oak", "Elm");
+  await select(browser, "Buttons", "t2");
+  expect(await refusal(browser, "select", "Two", { values: ["Elm", "Fir", "Oak"] })).toContain("It was put back");
+  expect(await refusal(browser, "select", "One", { values: ["Elm", "Fir"] })).toContain("exactly one");
+  expect(state(await browser.observe())).toBe("plain=t1&plain=t3&buttons=t2&two=t0&one=t0");
+});
+
+test("Fomantic UI: drop-downs without ARIA are chosen from, and their old labels removed", async () => {
+  const browser = await show("fomantic.js");
+  const refShowing = (text) => new RegExp(`\\[ref=(\\w+)\\].*"${text}"`).exec(browser.last.tree)[1];
+  await browser.act("select", { ref: refShowing("Choose area"), values: ["Docs"] });
+  await browser.act("select", { ref: refShowing("Bug Docs"), values: ["Feature", "Docs"] });
+  const chosen = await browser.act("select", { ref: refShowing("Docs Feature"), values: ["Bug"] });
+  expect(state(chosen)).toBe("kind=&area=2&labels=1&topics=1");
+});
+
 test("CodeMirror: a document longer than what is drawn is replaced exactly", async () => {
   const browser = await show("codemirror.js");
   expect(browser.last.tree).not.toMatch(/^ *"\d+"$/m);
   const ref = refOfRole(browser, "textbox");
   for (const text of ['if (a) {\n  say("hi");\n}', ""]) {
-    const lines = state(await browser.act("type", { ref, text })).map(decodeURI);
+    // Key by key, it would close the brackets itself.
+    const lines = state(await browser.act("type", { ref, text, slowly: true })).map(decodeURI);
     expect(lines.join("\n")).toBe(text);
   }
 });
@@ -83,6 +130,8 @@ test("react-select: single, multiple, unsearchable and loaded on demand", async 
   await browser.click("Flavour");
   expect(state(await browser.click("Vanilla"))).toEqual({ flavour: ["vanilla"] });
   await select(browser, "Flavour", "mint");
+  await select(browser, "Toppings", "Cherry");
+  expect(state(await select(browser, "Toppings", "Nuts")).toppings).toEqual(["nuts"]);
   await select(browser, "Toppings", "Nuts", "Cherry");
   await select(browser, "Cone", "Cup");
   expect(state(await select(browser, "City", "Osaka"))).toEqual({
@@ -191,6 +240,14 @@ describe("patterns of other libraries, reduced", () => {
     const browser = await stack.show(dropDown("", `target.ariaSelected = true; show(false); ${REPORT}`));
     expect(await refusal(browser, "select", "Tree", { values: ["Ash", "Elm"] })).toContain("exactly one");
     expect((await select(browser, "Tree", "Oak")).title).toBe("Oak");
+  });
+
+  test("a choice that sends the page elsewhere is done", async () => {
+    const next = stack.site.page("<title>Arrived</title>");
+    const browser = await stack.show(
+      dropDown("", `setTimeout(() => location = "${next}", 20); setTimeout(show, 400, false)`),
+    );
+    expect((await select(browser, "Tree", "Oak")).title).toBe("Arrived");
   });
 
   test("a list that ignores the click is not a success", async () => {

@@ -1,4 +1,4 @@
-// Choosing from a list that a script draws, whose options may exist only while it is open or match what was typed.
+// Works a list that a script draws, whose options may exist only while it is open or match what was typed.
 import { quote } from "../../protocol/tree.ts";
 import {
   attribute,
@@ -13,16 +13,27 @@ import {
   rectOf,
 } from "../dom.ts";
 import { isTarget } from "../elements.ts";
-import { Refusal, reportError } from "../errors.ts";
+import { Refusal } from "../errors.ts";
 import { isTextControl, type TextControl } from "../fields.ts";
 import { hitTest } from "../hit-test.ts";
 import { isDisabled } from "../read/states.ts";
 import { textPieces } from "../read/surroundings.ts";
 import { nextPaint, settle, until, watchChanges } from "../settle.ts";
 import { outlineOf } from "../widgets.ts";
+import { type Chip, type Choice, chipsOf, choiceOf, isSameChoice, isSameText } from "./held-choices.ts";
 import { insertAtOnce, pressKey, selectContent } from "./keystrokes.ts";
-import { labelOf, matchOption, noSuchOption, OPTION, ownedOptions, writtenLabel } from "./options.ts";
+import {
+  DRAWN_LIST,
+  labelOf,
+  matchOption,
+  noSuchOption,
+  OPTION,
+  optionValue,
+  ownedOptions,
+  writtenLabel,
+} from "./options.ts";
 import { clickOn } from "./pointer.ts";
+import { fire } from "./pointer-events.ts";
 import { describe, reach } from "./reach.ts";
 import { scrollToOption } from "./virtual-list.ts";
 
@@ -30,28 +41,33 @@ const OPEN_WAIT_MS = 1500;
 const EFFECT_WAIT_MS = 600;
 const MARKED = '[aria-selected="true"],[aria-checked="true"]';
 
+const MULTIPLE =
+  '[aria-multiselectable="true"],[role="menuitemcheckbox"],.dropdown.multiple,[data-selection-mode="multiple"]';
+
 const everyShownOption = (): Element[] => findAll(document.documentElement, OPTION).filter(isRendered);
-const isSameText = (one: string, other: string): boolean => one.toLowerCase() === other.trim().toLowerCase();
 
 export class AriaList {
   readonly #list: Element;
   /** Its options are always on show, so there is nothing to open. */
   readonly #isStanding: boolean;
+  /** Its parts are marked by classes, and its options are inside it. */
+  readonly #isDrawn: boolean;
   /** Options that showed while it was closed: those of other lists, and its own display of what is chosen. */
   #others = new Set<Element>();
   #isOpenedHere = false;
-  #saysMultiple = false;
   readonly #focusedBefore = focusedElement();
 
   constructor(list: Element) {
     this.#list = list;
     this.#isStanding =
       matches(list, '[role="listbox"],[role="radiogroup"],[role="menu"]') && !matches(list, '[aria-expanded="false"]');
-    if (!matches(list, '[aria-expanded="true"]')) this.#others = new Set(everyShownOption());
+    this.#isDrawn = matches(list, DRAWN_LIST);
+    if (!this.#isDrawn && !matches(list, '[aria-expanded="true"]')) this.#others = new Set(everyShownOption());
   }
 
   #shown(): Element[] {
     const owned = this.#withoutChips(ownedOptions(this.#list).filter(isRendered));
+    if (this.#isDrawn) return owned;
     const isNew = (option: Element): boolean => !this.#others.has(option);
     if (owned.some(isNew)) return this.#isStanding ? owned : owned.filter(isNew);
     const unlinked = this.#isStanding && owned.length > 0 ? [] : this.#withoutChips(everyShownOption().filter(isNew));
@@ -83,7 +99,7 @@ export class AriaList {
   }
 
   /** The text in the closed field, such as the chips of what is chosen. */
-  #displayed(): string[] {
+  displayed(): string[] {
     if (this.#isStanding) return [];
     const outline = outlineOf(this.#list);
     const pieces = textPieces([outline], { visibleOnly: true, chars: 5000 });
@@ -94,31 +110,60 @@ export class AriaList {
     return pieces;
   }
 
-  #isChosen(option: Element): boolean {
-    if (this.#displayed().includes(writtenLabel(option))) return true;
+  isChosen(option: Element): boolean {
+    if (this.displayed().includes(writtenLabel(option))) return true;
     // Where a text field keeps the focus, many lists call the highlighted option selected.
     const isHighlighted =
       this.#searchField() && option.id && document.querySelector(`[aria-activedescendant="${CSS.escape(option.id)}"]`);
     return matches(option, MARKED) && !isHighlighted;
   }
 
-  #isMultiple(): boolean {
-    const isMarked = (part: Element): boolean =>
-      closest(part, '[aria-multiselectable="true"],[role="menuitemcheckbox"]') !== undefined;
-    return [this.#list, ...this.#shown().slice(0, 1)].some(isMarked);
+  saysMultiple(): boolean {
+    return [this.#list, ...this.#shown().slice(0, 1)].some((part) => closest(part, MULTIPLE));
   }
 
-  async #open(): Promise<void> {
+  /** A field that is typed in may take several without saying so. */
+  mayBeMultiple(): boolean {
+    return this.#searchField() !== undefined && !matches(this.#list, ".selection.dropdown");
+  }
+
+  isThere(): boolean {
+    return isConnected(this.#list);
+  }
+
+  displays({ label }: Choice): boolean {
+    return this.displayed().join("\n").toLowerCase().includes(label.trim().toLowerCase());
+  }
+
+  /** Its chips and, in a list of several, its marked options. */
+  shownChoices(isMultiple: boolean): Choice[] {
+    const shown = this.#shown();
+    const chips = this.#isStanding ? [] : chipsOf(this.#list, shown).filter(({ remover }) => isMultiple || remover);
+    const marked = isMultiple ? shown.filter((option) => matches(option, MARKED) && this.isChosen(option)) : [];
+    return [
+      ...chips,
+      ...marked.map(choiceOf).filter(({ label }) => !chips.some((chip) => isSameText(chip.label, label))),
+    ];
+  }
+
+  async open(): Promise<void> {
     if (!this.#isCollapsed() && this.#shown().length > 0) return;
     if (this.#isOpenedHere && attribute(this.#list, "aria-expanded") === "true") return;
     if (this.#isCollapsed()) this.#others = new Set(everyShownOption());
     this.#isOpenedHere = true;
     clickOn(reach(this.#list), this.#list);
     await settle({ withinMs: EFFECT_WAIT_MS });
+    // Where the click lands on a chip, or only gives the search field the focus.
+    if (this.#isDrawn && !this.#shown()[0]) {
+      const field = findAll(this.#list, "input").find(isRendered) ?? this.#list;
+      (field as HTMLElement).focus({ preventScroll: true });
+      pressKey(field, "ArrowDown");
+      await settle({ withinMs: EFFECT_WAIT_MS });
+    }
     if (!this.#searchField()) await until(OPEN_WAIT_MS, () => this.#shown()[0]);
   }
 
-  async #close(): Promise<void> {
+  async close(): Promise<void> {
     const isOpen = (): boolean =>
       !this.#isCollapsed() && (this.#shown().length > 0 || matches(this.#list, '[aria-expanded="true"]'));
     // With the list closed, Escape would close the dialog around it.
@@ -128,21 +173,39 @@ export class AriaList {
     // Some lists leave Escape to the browser, which heeds only a real key.
     const isButtonLike = !isTextControl(this.#list) || this.#list.readOnly;
     const { hit } = isOpen() && isButtonLike ? hitTest(this.#list, isTarget) : {};
-    if (hit) clickOn(hit, this.#list);
+    if (hit && !this.#isDrawn) clickOn(hit, this.#list);
+    // Some save their choices only as they close. A click any further away might close a dialog too.
+    if (this.#isDrawn && isOpen()) {
+      (focusedElement() as HTMLElement | undefined)?.blur();
+      const around = parentOf(this.#list);
+      if (around && !closest(around, "a,button,label")) fire(around, "click", { x: 0, y: 0 });
+      await until(EFFECT_WAIT_MS, () => !isOpen() || undefined);
+    }
   }
 
-  /** Undefined for a value that is chosen already, and that the list therefore no longer offers. */
-  async #find(wanted: string): Promise<Element | undefined> {
-    await this.#open();
+  #match({ label, value }: Choice): Element | undefined {
+    const shown = this.#shown();
+    const byValue = shown.filter((option) => optionValue(option) === value);
+    const found = matchOption(byValue, value ?? "") ?? matchOption(shown, label);
+    if (found || label === value) return found;
+    // The label is that of a hidden field's option, which the list may draw with more around it.
+    const [longer, another] = shown.filter((option) => textPieces([option]).includes(label));
+    return another ? undefined : longer;
+  }
+
+  /** Undefined for a choice that `isHeld`, and that the list therefore no longer offers. */
+  async find(choice: Choice, isHeld = false): Promise<Element | undefined> {
+    const wanted = choice.label;
+    await this.open();
     const labels = this.#shown().map(labelOf);
-    let option = matchOption(this.#shown(), wanted);
-    if (!option && this.#displayed().some((piece) => isSameText(piece, wanted))) return;
+    let option = this.#match(choice);
+    if (!option && isHeld) return;
     const search = option ? undefined : this.#searchField();
     if (search) {
       const before = search.value;
       selectContent(search);
       insertAtOnce(search, wanted);
-      option = await until(OPEN_WAIT_MS, () => matchOption(this.#shown(), wanted));
+      option = await until(OPEN_WAIT_MS, () => this.#match(choice));
       if (!option) {
         if (labels.length === 0) labels.push(...this.#shown().map(labelOf));
         selectContent(search);
@@ -151,26 +214,27 @@ export class AriaList {
     }
     if (!option && !search) option = await scrollToOption(() => this.#shown(), wanted, labels);
     if (!option) throw noSuchOption(this.#list, wanted, labels);
-    if (isDisabled(option)) throw new Refusal(`The option ${quote(labelOf(option))} is disabled.`);
+    if (isDisabled(option) || matches(option, ".disabled"))
+      throw new Refusal(`The option ${quote(labelOf(option))} is disabled.`);
     return option;
   }
 
   /** Clicks an option, and fails if the page shows no sign of having noticed. */
-  async #pick(option: Element): Promise<void> {
+  async pick(option: Element): Promise<void> {
     const hit = reach(option);
     const isSilent = !matches(option, "[aria-selected],[aria-checked]");
     const look = (): string =>
       JSON.stringify([
         isRendered(option),
         isSilent ? [option.outerHTML, findAll(option, ":checked").length] : matches(option, MARKED),
-        this.#displayed(),
+        this.displayed(),
         this.#searchField()?.value,
         this.#isCollapsed(),
       ]);
     const before = look();
     // A standing menu's command need not show, but a drop-down closes or marks what was picked.
     const isUnmarked = isSilent
-      ? !this.#isStanding && !this.#isChosen(option)
+      ? !this.#isStanding && !this.isChosen(option)
       : matches(option, '[aria-selected="false"],[aria-checked="false"]');
     const stopWatching = watchChanges();
     clickOn(hit, option);
@@ -181,64 +245,28 @@ export class AriaList {
       throw new Refusal(`The ${describe(this.#list)} did not take the option ${quote(labelOf(option))}.`);
   }
 
-  async #chooseSeveral(values: readonly string[]): Promise<void> {
-    const displayedBefore = this.#displayed();
-    const labels: string[] = [];
-    // Nothing is chosen unless everything can be.
-    for (const wanted of values) {
-      const option = await this.#find(wanted);
-      labels.push(option ? writtenLabel(option) : wanted);
-    }
-    const isWanted = (label: string): boolean => labels.some((wanted) => isSameText(label, wanted));
-    for (const wanted of values) {
-      const option = await this.#find(wanted);
-      if (option && !this.#isChosen(option)) await this.#pick(option);
-    }
-    const unwanted = this.#shown().filter(
-      (option) => !isWanted(writtenLabel(option)) && matches(option, MARKED) && this.#isChosen(option),
-    );
-    for (const label of this.#isMultiple() ? unwanted.map(labelOf) : []) {
-      const option = await this.#find(label);
-      if (option) await this.#pick(option);
-    }
-
-    const displayed = this.#displayed();
-    const holds = (label: string): boolean => {
-      const option = matchOption(this.#shown(), label);
-      if (option && attribute(option, "aria-selected") === "false" && this.#isStanding) return false;
-      const text = displayed.join("\n").toLowerCase();
-      return (
-        this.#isStanding ||
-        text.includes(label.trim().toLowerCase()) ||
-        (option !== undefined && this.#isChosen(option))
+  /** By its option where that is on show, by its chip's own button, or else by Backspace. */
+  async remove(choice: Choice): Promise<void> {
+    const chip = (): Chip | undefined =>
+      chipsOf(this.#list, this.#shown()).find(
+        (each) => isSameChoice(each, choice) || isSameText(each.label, choice.label),
       );
-    };
-    const lost = this.#saysMultiple && !this.#isStanding ? undefined : labels.find((label) => !holds(label));
-    if (lost) throw new Refusal(`The ${describe(this.#list)} keeps only one choice, so ${quote(lost)} is not chosen.`);
-    const kept = displayed.filter(
-      (piece) =>
-        displayedBefore.includes(piece) && /\p{L}/u.test(piece) && !isWanted(piece) && !/^remove\b/i.test(piece),
-    );
-    if (kept.length > 0)
-      reportError(
-        "kept_choices",
-        `The ${describe(this.#list)} still shows ${kept.map(quote).join(", ")}. Remove what is not wanted with its own button.`,
-      );
-  }
-
-  async choose(values: readonly string[]): Promise<void> {
-    try {
-      await this.#open();
-      this.#saysMultiple = this.#isMultiple();
-      // A field that is typed in may take several without saying so.
-      if (this.#saysMultiple || (values.length > 1 && this.#searchField())) return await this.#chooseSeveral(values);
-      const [wanted, another] = values;
-      if (wanted === undefined || another !== undefined)
-        throw new Refusal(`The ${describe(this.#list)} takes exactly one value.`);
-      const option = await this.#find(wanted);
-      if (option) await this.#pick(option);
-    } finally {
-      if (isConnected(this.#list)) await this.#close();
+    if (!chip()) {
+      const option = await this.find(choice, true);
+      return option && this.pick(option);
     }
+    const { element, remover } = chip() as Chip;
+    const pressed = remover ?? element;
+    // A chip that is a link would be followed. The open list may lie over the others.
+    const { left, top, width, height } = rectOf(pressed);
+    if (remover || !closest(element, "a[href]"))
+      clickOn({ element: pressed, x: left + width / 2, y: top + height / 2 });
+    this.#isOpenedHere = true;
+    // Backspace takes out the chip that was just pressed, or else the last one.
+    const field = remover
+      ? undefined
+      : (this.#searchField() ?? findAll(this.#list, "input").find(isRendered) ?? this.#list);
+    if (field) pressKey(field, "Backspace");
+    await settle({ withinMs: EFFECT_WAIT_MS });
   }
 }

@@ -73,15 +73,6 @@ export function pressKey(element: Element, key: keyof typeof KEY_CODES, modifier
   return isTaken;
 }
 
-/** Code editors indent and close brackets as keys arrive, but take pasted text as it is. True if this one took it. */
-export function pasteInto(field: Element, text: string, replaces: boolean): boolean {
-  const command = /Mac/.test(navigator.userAgent) ? { metaKey: true } : { ctrlKey: true };
-  if (replaces && !pressKey(field, "a", command)) return false;
-  const clipboardData = new DataTransfer();
-  clipboardData.setData("text/plain", text);
-  return !field.dispatchEvent(new ClipboardEvent("paste", { ...BUBBLING, clipboardData }));
-}
-
 export function selectContent(field: Element): void {
   if (isTextControl(field)) field.select();
   else getSelection()?.selectAllChildren(field);

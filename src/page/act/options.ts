@@ -6,8 +6,10 @@ import { nameOf } from "../read/names.ts";
 import { isDisabled } from "../read/states.ts";
 import { describe } from "./reach.ts";
 
-export const OPTION =
-  '[role="option"],[role="menuitemradio"],[role="menuitemcheckbox"],[role="menuitem"],[role="radio"],[role="treeitem"]';
+const ROLES = ["option", "menuitemradio", "menuitemcheckbox", "menuitem", "radio", "treeitem"];
+/** Drop-downs that use no ARIA mark their parts with classes. */
+export const DRAWN_LIST = '.dropdown:has(.menu .item),[class*="select"]:has([data-selectable]),.chosen-container';
+export const OPTION = `${ROLES.map((role) => `[role="${role}"]`)},.dropdown .menu .item,[data-selectable],.chosen-results li`;
 const OPTIONS_LISTED = 40;
 
 export function labelOf(option: Element): string {
@@ -19,7 +21,7 @@ export function writtenLabel(option: Element): string {
   return tidy(option.textContent) || labelOf(option);
 }
 
-function optionValue(option: Element): string | null {
+export function optionValue(option: Element): string | null {
   return option instanceof HTMLOptionElement
     ? option.value
     : (attribute(option, "data-value") ?? attribute(option, "value"));

@@ -3,9 +3,9 @@ import { Refusal, reportError } from "../errors.ts";
 import { roleOf } from "../read/roles.ts";
 import { isOffered } from "../read/states.ts";
 import { yieldToPage } from "../settle.ts";
-import { AriaList } from "./aria-list.ts";
+import { chooseFrom } from "./choose.ts";
 import { announceChange, insertAtOnce, selectContent } from "./keystrokes.ts";
-import { labelOf, matchOption, OPTION, ownedOptions, requireOptions } from "./options.ts";
+import { DRAWN_LIST, labelOf, matchOption, OPTION, ownedOptions, requireOptions } from "./options.ts";
 import { beginOn, describe, reach, requireEnabled, requireWritable } from "./reach.ts";
 
 export function choiceLabels(list: Element, values: readonly string[]): string[] {
@@ -53,7 +53,7 @@ export async function select({ id, values }: { id: number; values: string[] }): 
     (attribute(list, "aria-haspopup") ?? attribute(list, "aria-autocomplete") ?? "false") !== "false";
   const owner =
     (matches(list, '[role="listbox"],[aria-controls]') ? undefined : closest(list, '[role="combobox"]')) ??
-    (opensList ? list : undefined);
+    (opensList ? list : closest(list, DRAWN_LIST));
   if (!owner) throw new Refusal(`The ${describe(list)} is not a list of options. Click it instead.`);
-  return new AriaList(owner).choose(values);
+  return chooseFrom(owner, values);
 }

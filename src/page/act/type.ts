@@ -3,15 +3,24 @@ import { quote } from "../../protocol/tree.ts";
 import type { TypeRequest, TypeResult } from "../contract.ts";
 import { findAll, focusedElement, isConnected, isRendered, matches } from "../dom.ts";
 import { elementWithId } from "../elements.ts";
-import { Refusal } from "../errors.ts";
+import { Refusal, reportError } from "../errors.ts";
 import { isEditor, isPassword, isTextControl, rawValue, shownValue, taint, taintOf, untaint } from "../fields.ts";
 import { FORMATTED_INPUTS } from "../read/states.ts";
-import { currentAction, sleep, startAction, until, yieldToPage } from "../settle.ts";
+import { currentAction, nextPaint, sleep, startAction, until, yieldToPage } from "../settle.ts";
 import { editContextOf, faceOf } from "../widgets.ts";
 import { boxAfter, boxesFrom } from "./boxes.ts";
+import {
+  isCodeEditor,
+  keepDraft,
+  keyFieldBehind,
+  pasteCode,
+  readCode,
+  replaceCode,
+  terminalAround,
+} from "./editors.ts";
 import { hasFocus } from "./focus.ts";
 import { setFormatted } from "./formatted-input.ts";
-import { insertAtOnce, insertCharacter, pasteInto, selectContent, setValue } from "./keystrokes.ts";
+import { insertAtOnce, insertCharacter, pressKey, selectContent, setValue } from "./keystrokes.ts";
 import { beginOn, describe, reach, requireEnabled, requireWritable } from "./reach.ts";
 import { setSlider } from "./slider.ts";
 import { essence, isAnotherNumber, keepsOldText, losesSigns } from "./typed-text.ts";
@@ -19,6 +28,7 @@ import { essence, isAnotherNumber, keepsOldText, losesSigns } from "./typed-text
 const SLOW_KEY_MS = 30;
 const SLOW_TOTAL_MS = 12_000;
 const FOCUS_WAIT_MS = 150;
+const ECHO_WAIT_MS = 500;
 
 interface Attempt {
   request: TypeRequest;
@@ -28,6 +38,8 @@ interface Attempt {
   before: Map<HTMLElement, { value: string; shownAs: string | undefined }>;
   additions: MutationObserver;
   pageGrew: boolean;
+  /** Of a rich-text editor. */
+  restoreDraft?(): Promise<boolean>;
 }
 
 let awaitingRealInput: Attempt | undefined;
@@ -49,6 +61,8 @@ function fieldFor(id: number | undefined): HTMLElement {
   const [field, another] = takesText(element) ? [element] : findAll(element, "*").filter(takesText).filter(isRendered);
   if (field && !another) return field;
   if (isDrawnSlider(element)) return element as HTMLElement;
+  const behind = !field && keyFieldBehind(element);
+  if (behind) return behind;
   const advice = element instanceof HTMLSelectElement ? "Use select." : "Click it, or choose a text field.";
   throw new Refusal(`The ${describe(element)} does not take text. ${advice}`);
 }
@@ -158,7 +172,7 @@ async function hasArrived(attempt: Attempt): Promise<boolean> {
   if (replaces && (isAnotherNumber(text, held) || (keepsOldText(text, held, old) && held !== old))) return false;
   if (fields.length === 1 && isTextControl(field) && losesSigns(text, held) && !attempt.pageGrew) return false;
   // A long document shows only the lines around the caret.
-  const shown = isTextControl(field) ? text : (text.trimEnd().split("\n").at(-1) ?? "");
+  const shown = !isCodeEditor(field) ? text : (text.trimEnd().split("\n").at(-1) ?? "");
   const wanted = essence(shown);
   const isThere = wanted ? essence(held).includes(wanted) : held.includes(shown.trim());
   const isUnchanged = fields.every((part) => heldBy(part) === before.get(part)?.value);
@@ -174,10 +188,55 @@ async function conclude(attempt: Attempt): Promise<void> {
   const { field, request } = attempt;
   if (!(await hasArrived(attempt))) {
     const held = request.secret || isPassword(field) ? "" : ` It made it ${quote(shownValue(field))}.`;
-    throw undo(attempt, `The ${describe(field)} did not accept the text.${held}`);
+    const loss = (await attempt.restoreDraft?.()) === false ? " Its earlier content could not be put back." : "";
+    throw undo(attempt, `The ${describe(field)} did not accept the text.${held}${loss}`);
   }
   attempt.additions.disconnect();
   if (!request.secret && request.id !== undefined) untaint(field);
+}
+
+async function confirm(attempt: Attempt): Promise<void> {
+  // An editor may draw its text a frame later.
+  await until(200, () => essence(heldBy(attempt.field)).includes(essence(attempt.request.text)) || undefined);
+  await conclude(attempt);
+}
+
+/** False if the editor has no commands of its own, and so has to be typed in. */
+async function typeCode(attempt: Attempt): Promise<boolean> {
+  const { field, request } = attempt;
+  const { text, secret } = request;
+  const inserted = (): void => secret && taint(field, secret.shownAs);
+  attempt.before.set(field, { value: heldBy(field), shownAs: taintOf(field) });
+  if (request.id === undefined) {
+    if (!pasteCode(field, text, false)) return false;
+    inserted();
+    return confirm(attempt).then(() => true);
+  }
+  const before = readCode(field);
+  // The reading has scrolled it, and that must not pass for the arrival of the text.
+  await nextPaint();
+  await nextPaint();
+  const held = before === text ? text : await replaceCode(field, text, inserted);
+  if (held === false) return false;
+  if (held === undefined) return confirm(attempt).then(() => true);
+  attempt.additions.disconnect();
+  if (held === text) return true;
+  const made = held === before || secret || taintOf(field) !== undefined ? "" : ` It made it ${quote(held)}.`;
+  if (held !== before) await replaceCode(field, before ?? "", () => {});
+  throw new Refusal(`The ${describe(field)} did not accept the text.${made}`);
+}
+
+/** Keys that have gone to a program cannot be taken back, and a caller who heard of a failure would send them twice. */
+async function typeIntoTerminal(field: HTMLElement, terminal: Element, { text, secret }: TypeRequest): Promise<void> {
+  const screen = (): string => essence(terminal.textContent ?? "");
+  const before = screen();
+  for (const character of text.replace(/\r\n?/g, "\n")) {
+    if (character === "\n") pressKey(field, "Enter");
+    else if (!insertCharacter(field, character)) break;
+  }
+  if (secret) taint(field, secret.shownAs);
+  if (text.trim() && !(await until(ECHO_WAIT_MS, () => screen() !== before || undefined)))
+    reportError("unconfirmed", `The keys went to the ${describe(field)}, but no echo of them can be read.`);
 }
 
 export async function type(request: TypeRequest): Promise<TypeResult> {
@@ -192,7 +251,8 @@ export async function type(request: TypeRequest): Promise<TypeResult> {
   requireWritable(field);
   const boxes = boxesFrom(field);
   requireRoom(field, boxes, request);
-  if (replaces) reach(field);
+  // The text that an editor draws may have a ref of its own, and fills all of its face.
+  if (replaces) reach((field instanceof HTMLTextAreaElement && faceOf(field)) || field);
   if (isDrawnSlider(field)) {
     if (request.secret) throw new Refusal(`The ${describe(field)} cannot hold a secret.`);
     await setSlider(field, request.text);
@@ -205,7 +265,8 @@ export async function type(request: TypeRequest): Promise<TypeResult> {
   if (replaces) field.focus({ preventScroll: true });
   if (focusedElement() !== field)
     throw new Refusal(`The ${describe(field)} did not keep the keyboard focus, so nothing was typed.`);
-  if (replaces && !editContextOf(field)) selectContent(field);
+  const terminal = terminalAround(field);
+  if (terminal) return typeIntoTerminal(field, terminal, request).then(() => "typed");
 
   const additions = new MutationObserver((records) => {
     const added = records.flatMap(({ addedNodes }) => [...addedNodes].map((node) => essence(node.textContent ?? "")));
@@ -215,22 +276,22 @@ export async function type(request: TypeRequest): Promise<TypeResult> {
   });
   const attempt: Attempt = { request, action: currentAction(), field, before: new Map(), additions, pageGrew: false };
   additions.observe(document, { childList: true, subtree: true });
+  if (isCodeEditor(field) && (await typeCode(attempt))) return "typed";
+  if (isEditor(field)) attempt.restoreDraft = keepDraft(field);
+  if (replaces && !editContextOf(field)) selectContent(field);
 
   // An editor keeps a model of its own, which only real input is sure to reach. Real input goes wherever the focus is
   // by the time that it arrives, so a secret never takes that way.
   if (!request.secret && (!isTextControl(field) || (request.realKeys && boxes.length < 2))) {
     typeInto(attempt, field, () => true);
     awaitingRealInput = attempt;
-    const mayPaste = editContextOf(field) && request.text && !request.slowly && !request.realKeys;
-    if (!mayPaste || !pasteInto(field, request.text, replaces)) return "real-input";
-    await confirmTyped();
-    return "typed";
+    return "real-input";
   }
   // Key by key, a page that echoes its field would show every beginning of a secret, none of which is redacted.
   const isSlow = request.slowly && !request.secret;
   if (request.text && (isSlow || boxes.length > 1)) await typeByCharacter(attempt, boxes);
   else {
-    typeInto(attempt, field, () => insertAtOnce(field, request.text));
+    typeInto(attempt, field, () => insertAtOnce(field, request.text, request.secret !== undefined));
     // Some masks take only one keystroke at a time.
     if (replaces && request.text && !(await hasArrived(attempt)) && focusedElement() === field) {
       selectContent(field);
@@ -257,8 +318,5 @@ export function guardRealTyping(): void {
 export async function confirmTyped(): Promise<void> {
   const attempt = awaitingRealInput;
   awaitingRealInput = undefined;
-  if (!attempt) return;
-  // An editor may draw its text a frame later.
-  await until(200, () => essence(heldBy(attempt.field)).includes(essence(attempt.request.text)) || undefined);
-  await conclude(attempt);
+  if (attempt) await confirm(attempt);
 }
