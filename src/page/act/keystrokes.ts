@@ -1,6 +1,7 @@
 // Edits the focused field through the browser's editing commands, with the events that typing would send.
 import { focusedElement } from "../dom.ts";
 import { isTextControl, rawValue } from "../fields.ts";
+import { faceOf } from "../widgets.ts";
 
 const BUBBLING = { bubbles: true, cancelable: true, composed: true };
 
@@ -8,7 +9,7 @@ const BUBBLING = { bubbles: true, cancelable: true, composed: true };
 const OTHER_KEYS: [code: string, keys: string[], keyCode: number][] = [
   ["Space", [" "], 32],
   ["Backspace", ["Backspace"], 8],
-  ["ShiftLeft", ["Shift"], 16],
+  ["", ["Process"], 229],
   ["Semicolon", [";", ":"], 186],
   ["Equal", ["=", "+"], 187],
   ["Comma", [",", "<"], 188],
@@ -90,24 +91,23 @@ function edit(field: Element, text: string): boolean {
   return true;
 }
 
-/** As a key, white space would open a list or send a form. Shift does nothing. */
-const keyFor = (character: string | undefined): string => (character?.trim() ? character : "Shift");
+/** What a browser calls the key when text comes whole from an input method. Widgets then read the field itself. */
+const INPUT_METHOD = "Process";
+
+/** As a key, white space would open a list or send a form. */
+const keyFor = (character: string | undefined): string => (character?.trim() ? character : INPUT_METHOD);
 
 /**
  * The whole text in one edit. Its first key going down and its last coming up wake widgets that listen for nothing
- * else. A page may show the keys that it hears, so it hears none of a secret's.
+ * else. A page may show the keys that it hears, and a terminal's unseen field acts on them, so neither a secret nor
+ * such a field gets any.
  */
 export function insertAtOnce(field: Element, text: string, isSecret = false): boolean {
-  const characters = isSecret ? [] : [...text];
   const clears = text === "" && rawValue(field) !== "";
-  const [first, last] = clears ? ["Backspace", "Backspace"] : [keyFor(characters[0]), keyFor(characters.at(-1))];
-  if (!fireKey(field, "keydown", first) && first === characters[0]) {
-    // The page takes keys itself, or turns some down, so it gets the rest as keys too.
-    fireKey(field, "keyup", first);
-    return characters.slice(1).every((character) => insertCharacter(field, character));
-  }
+  const keys = isSecret || faceOf(field) ? [] : clears ? ["Backspace"] : [...text];
+  fireKey(field, "keydown", keyFor(keys[0]));
   const isInserted = edit(field, text);
-  fireKey(field, "keyup", last);
+  fireKey(field, "keyup", keyFor(keys.at(-1)));
   return isInserted;
 }
 
