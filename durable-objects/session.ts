@@ -3,7 +3,7 @@ import { mcpOperations } from "../src/api/mcp/operations.ts";
 import type { Caller } from "../src/protocol/caller.ts";
 import { hasCode, TillerError } from "../src/protocol/errors.ts";
 import type { Download } from "../src/protocol/observation.ts";
-import type { BrowserInfo, BrowserOptions, SessionEvent } from "../src/protocol/session.ts";
+import type { BrowserChange, BrowserInfo, BrowserOptions, SessionEvent } from "../src/protocol/session.ts";
 import { runOperations } from "../src/runs/steps/operations.ts";
 import type { Env } from "../src/runtime/env.ts";
 import { attempt, type Outcome, unwrap } from "../src/runtime/outcome.ts";
@@ -90,6 +90,16 @@ export class Session extends DurableObject<Env> implements SessionRpc {
     });
   }
 
+  change(caller: Caller, change: BrowserChange): Promise<Outcome<BrowserInfo>> {
+    return attempt(async () => {
+      await this.#opening;
+      const session = this.#activeSession;
+      requireSessionReach(caller, session.record.info);
+      await session.change(caller, change);
+      return session.record.info;
+    }, caller.requestId);
+  }
+
   close(): Promise<Outcome<BrowserInfo>> {
     return attempt(async () => {
       await this.#opening;
@@ -173,8 +183,8 @@ export class Session extends DurableObject<Env> implements SessionRpc {
     await this.#lifetime?.billing.returnQuota();
   }
 
-  override async alarm(): Promise<void> {
-    await this.#lifetime?.tick(this.#opening !== undefined);
+  override async alarm(info?: AlarmInvocationInfo): Promise<void> {
+    await this.#lifetime?.tick(this.#opening !== undefined, info?.scheduledTime);
     if (!this.#opening) await this.#purgeIfSpent();
   }
 }

@@ -12,7 +12,8 @@ import { root } from "../lib/paths.mjs";
  */
 
 /** Exports of src/protocol, and the body of a callback. Each becomes a type of the same name. */
-const REQUESTS = `browserOptions sessionOptions observeRequest stepInput actRequest extractRequest newCredential
+const REQUESTS = `browserOptions sessionOptions browserChange sessionChange
+  observeRequest stepInput actRequest extractRequest newCredential
   credentialChange runTarget scriptItem runRequest automationRequest listingQuery runListQuery newKey usageQuery`;
 const ANSWERS = `browserInfo sessionInfo sessionEvent target observation preview snapshot findResult textResult provenance
   candidate observeAnswer actAnswer extractWarning extractAnswer credentialInfo profileInfo fileInfo fileList runError

@@ -6,6 +6,7 @@ import { drag, dragAt } from "./drag.ts";
 import { check, fill } from "./forms.ts";
 import { insertText, press, select, type } from "./keyboard.ts";
 import { back, forward, navigate, reload } from "./navigation.ts";
+import { pdf } from "./pdf.ts";
 import { click, clickAt, hover, scroll } from "./pointer.ts";
 import { find, text } from "./reading.ts";
 import { closeTab, dialogPolicy, newTab, switchTab } from "./tabs.ts";
@@ -37,6 +38,7 @@ const declared = [
   dragAt,
   check,
   fill,
+  pdf,
 ] as const;
 
 type ActionOf<Declaration> =

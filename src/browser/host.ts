@@ -2,6 +2,7 @@ import type { PageAnswer } from "../page/contract.ts";
 import type { DestinationPolicy, Refusal } from "../policy/destination.ts";
 import type { DialogInfo, Download, PageError } from "../protocol/observation.ts";
 import type { BrowserOptions } from "../protocol/session.ts";
+import type { FileHeaders } from "./downloads/file-types.ts";
 
 /** What a new connection needs in order to carry on where the last one stopped. */
 export interface BrowserMemory {
@@ -16,14 +17,22 @@ export interface BrowserMemory {
   logins?: string[];
 }
 
-export interface IncomingDownload {
+export interface IncomingDownload extends Partial<FileHeaders> {
   url: string;
-  /** What the server or the browser calls it, if anything. */
-  filename: string | undefined;
-  contentType: string;
-  declaredBytes?: number;
-  /** A reason in place of the bytes when they cannot be had. */
-  body: ReadableStream<Uint8Array> | string;
+  /** What the page or the browser would call it. */
+  suggested?: string;
+  /** It ends only if the file is whole, and otherwise throws: a TillerError with the reason, or StartOver. */
+  body: AsyncIterable<Uint8Array>;
+}
+
+/** The bytes so far are to be dropped, and these taken instead. */
+export class StartOver extends Error {
+  readonly body: AsyncIterable<Uint8Array>;
+
+  constructor(body: AsyncIterable<Uint8Array>) {
+    super();
+    this.body = body;
+  }
 }
 
 /** A file that came in place of a tab's next page. */
@@ -48,8 +57,14 @@ export interface BrowserHost {
   failed(error: PageError): void;
   answered(answer: PageAnswer<unknown>): void;
   /** Resolves once the bytes are stored or given up on. */
-  download(download: IncomingDownload): Promise<Download | undefined>;
+  download(download: IncomingDownload): Promise<Download>;
+  /** A download counts as unfinished until the result is called. */
+  expectDownload(): () => void;
   /** Downloads that have been asked for or have begun, and are not over. */
   unfinishedDownloads(): number;
+  readonly hasSecrets: boolean;
+  redact(text: string): string;
+  /** The session's answer to a Basic challenge, if this origin may have it. */
+  loginFor(origin: string): Promise<{ username: string; password: string } | undefined>;
   disconnected(): void;
 }

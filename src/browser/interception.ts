@@ -1,14 +1,23 @@
 // Requests pass through here for the whole browser, so a popup's first one and a worker's are seen as well.
 import { checkDestination, checkRequest, screensEveryRequest } from "../policy/destination.ts";
-import { type Cdp, ignoreFailure, type Protocol } from "./cdp.ts";
-import { captureResponse, isFile } from "./download-sources.ts";
+import { ignoreFailure, type Protocol } from "./cdp.ts";
+import { FileCapture } from "./downloads/capture.ts";
+import { abort, type Paused } from "./downloads/responses.ts";
+import type { GuardLine } from "./guard-line.ts";
+import type { BrowserHost } from "./host.ts";
+import { HttpAuth } from "./http-auth.ts";
 import type { OpenTabs } from "./open-tabs.ts";
 import type { PageFrame } from "./page-frame.ts";
+import type { Tab } from "./tab.ts";
 
-type Paused = Protocol.Fetch.RequestPausedEvent;
+const DOCUMENT_RESPONSES: Protocol.Fetch.RequestPattern = { resourceType: "Document", requestStage: "Response" };
+const MOST_BAD_CERTIFICATES = 100;
 
-const hasContent = ({ responseStatusCode: status = 0 }: Paused): boolean =>
-  status >= 200 && status < 300 && status !== 204 && status !== 205;
+/** Each pause is a round trip. A script's request is paused only so that a challenge for a password does not hang it. */
+function requestPatterns({ policy, options }: BrowserHost): Protocol.Fetch.RequestPattern[] {
+  if (screensEveryRequest(policy) || options.http_auth) return [{ requestStage: "Request" }];
+  return (["Document", "XHR", "Fetch"] as const).map((resourceType) => ({ resourceType, requestStage: "Request" }));
+}
 
 /** Chrome tries an http address over https first, and needs to see that fail in order to fall back. */
 function isHttpsAttempt(frame: PageFrame, url: string): boolean {
@@ -18,86 +27,100 @@ function isHttpsAttempt(frame: PageFrame, url: string): boolean {
   );
 }
 
-/** Whether the request may go on. */
-function screenRequest(browser: OpenTabs, { request, resourceType, frameId }: Paused): boolean {
-  const url = URL.parse(request.url);
-  const isNavigation = resourceType === "Document" && request.url.startsWith("http");
-  const refusal = url && (isNavigation ? checkDestination : checkRequest)(url, browser.host.policy);
-  if (!refusal) return true;
-  const place = browser.findFrame(frameId);
-  const isTopLevel = isNavigation && (!place || place.frame === place.tab.top);
-  browser.refuse(request.url, refusal, isTopLevel);
-  if (isTopLevel && place) browser.closeIfUnused(place.tab);
-  return false;
-}
+const inWords = (error: string): string =>
+  error
+    .replace(/(?<=[a-z])(?=[A-Z])/g, " ")
+    .toLowerCase()
+    .replace(/^failed$/, "the connection failed");
 
-/** Whether the response may go on. A file is taken instead, and a failed navigation leaves the page where it was. */
-async function screenResponse(browser: OpenTabs, paused: Paused): Promise<boolean> {
-  const { request, responseErrorReason: error, responseStatusCode: status = 0 } = paused;
-  const place = browser.findFrame(paused.frameId);
-  const tab = place?.frame === place?.tab.top ? place?.tab : undefined;
-  const isDownloadLink = place !== undefined && !place.frame.isBlank && paused.networkId === undefined;
-  if (isDownloadLink && (error || status >= 400)) {
-    await browser.host.download({
-      url: request.url,
-      filename: undefined,
-      contentType: "",
-      body: `The server gave ${error ?? `HTTP ${status}`}.`,
+class Interception {
+  readonly #browser: OpenTabs;
+  readonly #line: GuardLine;
+  readonly #files: FileCapture;
+  readonly #auth: HttpAuth;
+  /** Why a certificate was refused, by the address that was asked for. */
+  readonly #badCertificates = new Map<string, string>();
+
+  constructor(browser: OpenTabs, line: GuardLine) {
+    this.#browser = browser;
+    this.#line = line;
+    this.#files = new FileCapture(browser, line);
+    this.#auth = new HttpAuth(browser.host, line.inner);
+    line.inner.on("Fetch.requestPaused", (paused) => void this.#screen(paused));
+    line.outer.on("Security.certificateError", ({ eventId, requestURL, errorType }) => {
+      if (this.#badCertificates.size >= MOST_BAD_CERTIFICATES) this.#badCertificates.clear();
+      this.#badCertificates.set(requestURL.split("#")[0] ?? "", errorType);
+      void ignoreFailure(line.outer.send("Security.handleCertificateError", { eventId, action: "cancel" }));
     });
-    return false;
   }
-  if (error) {
-    if (!tab || error === "Aborted" || isHttpsAttempt(tab.top, request.url)) return true;
-    tab.failure = error
-      .replace(/(?<=[a-z])(?=[A-Z])/g, " ")
-      .toLowerCase()
-      .replace(/^failed$/, "the connection failed");
-    browser.host.failed({ kind: "navigation_failed", message: `${request.url} could not be loaded: ${tab.failure}.` });
-    return false;
-  }
-  if (tab && status >= 400)
-    browser.host.failed({ kind: "http_status", message: `${request.url} answered HTTP ${status}.` });
-  if (!hasContent(paused) || !(isDownloadLink || isFile(paused))) return true;
-  await captureResponse(browser, browser.cdp, paused, isDownloadLink ? undefined : tab);
-  return false;
-}
 
-export async function intercept(browser: OpenTabs): Promise<void> {
-  const { cdp, host } = browser;
-  cdp.on("Fetch.requestPaused", async (paused) => {
+  async #screen(paused: Paused): Promise<void> {
     const { requestId, responseStatusCode, responseErrorReason } = paused;
+    const { inner } = this.#line;
     const isResponse = responseStatusCode !== undefined || responseErrorReason !== undefined;
-    const mayGoOn = isResponse ? await screenResponse(browser, paused) : screenRequest(browser, paused);
-    // A link with a `download` attribute is fetched as a document that the page's network events never mention.
-    const frame = paused.networkId === undefined ? browser.findFrame(paused.frameId)?.frame : undefined;
-    if (frame && !mayGoOn && paused.resourceType === "Document") frame.downloadsTaken++;
-    // "Aborted" is the one failure for which the browser shows no error page.
-    await ignoreFailure(
-      mayGoOn
-        ? cdp.send("Fetch.continueRequest", { requestId })
-        : cdp.send("Fetch.failRequest", { requestId, errorReason: "Aborted" }),
-    );
-  });
+    const mayGoOn = isResponse ? await this.#screenResponse(paused) : this.#screenRequest(paused);
+    await ignoreFailure(mayGoOn ? inner.send("Fetch.continueRequest", { requestId }) : abort(inner, requestId));
+  }
 
-  // Each pause is a round trip, so only what the policy could refuse is paused.
-  const patterns: Protocol.Fetch.RequestPattern[] = [{ resourceType: "Document", requestStage: "Response" }];
-  if (screensEveryRequest(host.policy)) patterns.push({ requestStage: "Request" });
-  else if (host.policy.allowedDomains) patterns.push({ resourceType: "Document", requestStage: "Request" });
-  await cdp.send("Fetch.enable", { patterns });
+  /** Whether the request may go on. */
+  #screenRequest(paused: Paused): boolean {
+    const { request, resourceType, frameId } = paused;
+    const browser = this.#browser;
+    const url = URL.parse(request.url);
+    const isNavigation = resourceType === "Document" && request.url.startsWith("http");
+    const refusal = url && (isNavigation ? checkDestination : checkRequest)(url, browser.host.policy);
+    if (isNavigation) this.#files.noteRequest(paused, !refusal);
+    if (!refusal) return true;
+    const place = browser.findFrame(frameId);
+    const isTopLevel = isNavigation && (!place || place.frame === place.tab.top);
+    browser.refuse(request.url, refusal, isTopLevel);
+    if (isTopLevel && place) browser.closeIfUnused(place.tab);
+    return false;
+  }
+
+  /** Why there is no page to show, if there is none. */
+  #failureOf(paused: Paused): string | undefined {
+    const { request, responseErrorReason: error } = paused;
+    const certificate = this.#badCertificates.get(request.url);
+    this.#badCertificates.delete(request.url);
+    if (error && certificate)
+      return `its certificate is not valid (${certificate}). A session with ignore_certificate_errors accepts it`;
+    return error ? inWords(error) : this.#auth.takeRefusal(paused);
+  }
+
+  /** Whether the response may go on. A file is taken instead, and a failed navigation leaves the page where it was. */
+  async #screenResponse(paused: Paused): Promise<boolean> {
+    const failure = this.#failureOf(paused);
+    if (await this.#files.capture(paused, failure)) return false;
+    const place = this.#browser.findFrame(paused.frameId);
+    return !place || place.frame !== place.tab.top || this.#screenPage(place.tab, paused, failure);
+  }
+
+  #screenPage(tab: Tab, { request: { url }, responseStatusCode: status = 0 }: Paused, failure?: string): boolean {
+    const { host } = this.#browser;
+    if (failure === "aborted" || (failure && !status && isHttpsAttempt(tab.top, url))) return true;
+    if (failure) {
+      tab.failure = failure;
+      host.failed({ kind: "navigation_failed", message: `${url} could not be loaded: ${failure}.` });
+    } else if (status >= 400) host.failed({ kind: "http_status", message: `${url} answered HTTP ${status}.` });
+    return !failure;
+  }
+
+  async start(): Promise<void> {
+    const { inner, outer } = this.#line;
+    const { host } = this.#browser;
+    await Promise.all([
+      inner.send("Fetch.enable", {
+        patterns: [DOCUMENT_RESPONSES, ...requestPatterns(host)],
+        handleAuthRequests: true,
+      }),
+      outer.send("Fetch.enable", { patterns: [DOCUMENT_RESPONSES] }),
+      // A paused response says only that it failed. Deciding on each certificate is the one way to hear why.
+      ...(host.options.ignore_certificate_errors
+        ? []
+        : [outer.send("Security.enable"), outer.send("Security.setOverrideCertificateErrors", { override: true })]),
+    ]);
+  }
 }
 
-/** A navigation that a service worker passes on reaches the network as the worker's own request, not as a document. */
-export function interceptServiceWorker(browser: OpenTabs, worker: Cdp): void {
-  const isAwaitedBy = (frame: PageFrame, url: string): boolean =>
-    frame.phase === "fetching" && frame.requestedUrls.at(-1)?.split("#")[0] === url;
-  worker.on("Fetch.requestPaused", async (paused) => {
-    const { requestId, request } = paused;
-    const tab = browser.tabs.find(({ frames }) => frames.values().some((frame) => isAwaitedBy(frame, request.url)));
-    if (!tab || !hasContent(paused) || !isFile(paused))
-      return ignoreFailure(worker.send("Fetch.continueRequest", { requestId }));
-    await captureResponse(browser, worker, paused, isAwaitedBy(tab.top, request.url) ? tab : undefined);
-    // A failure would bring up the worker's offline page. "No content" leaves the page where it is.
-    await ignoreFailure(worker.send("Fetch.fulfillRequest", { requestId, responseCode: 204, body: "" }));
-  });
-  void ignoreFailure(worker.send("Fetch.enable", { patterns: [{ requestStage: "Response" }] }));
-}
+export const intercept = (browser: OpenTabs, line: GuardLine): Promise<void> => new Interception(browser, line).start();

@@ -175,6 +175,12 @@ export class PageDocument {
     await this.#invoke(`function(node,value){this.${method}(node,value)}`, [{ objectId: object.objectId }, { value }]);
   }
 
+  /** The handle of a stream on a blob that the page made, if it still has that. */
+  async blobStream(url: string): Promise<string | undefined> {
+    const { objectId } = await this.#invoke("function(url){return this.blobAt(url)}", [{ value: url }], false);
+    return objectId && `blob:${(await this.#send("IO.resolveBlob", { objectId })).uuid}`;
+  }
+
   /** It is passed over until it answers again. */
   markStuck(): void {
     this.isStuck = true;

@@ -14,8 +14,8 @@ export class PageFrame {
   hasLoaded = false;
   /** It shows the browser's error page. */
   hasFailed = false;
-  /** Download links that were stored or refused here, which the browser still goes on to announce. */
-  downloadsTaken = 0;
+  /** Its last navigation sent a form, so it must not be repeated. */
+  isPosting = false;
   /** Of the navigation under way. */
   loaderId: string | undefined;
   /** Every address that it has passed through. */

@@ -6,12 +6,16 @@ import { TillerError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { type Cdp, ignoreFailure, type Protocol } from "./cdp.ts";
 import { Changes } from "./changes.ts";
-import { capturePageFile } from "./download-sources.ts";
+import { EndedLinks } from "./downloads/ended-links.ts";
+import { capturePageFile } from "./downloads/page-files.ts";
+import { captureWorkerFiles } from "./downloads/worker-files.ts";
+import { type GuardLine, openGuardLine } from "./guard-line.ts";
 import type { BrowserHost } from "./host.ts";
-import { intercept, interceptServiceWorker } from "./interception.ts";
+import { intercept } from "./interception.ts";
+import type { OpenTabs } from "./open-tabs.ts";
 import type { PageFrame } from "./page-frame.ts";
 import { Tab, type TabOwner } from "./tab.ts";
-import { setUpWorker } from "./target-setup.ts";
+import { setUpBrowser, setUpWorker } from "./target-setup.ts";
 
 const POPUP_WAIT_MS = 500;
 const ATTACH_WAIT_MS = 10_000;
@@ -19,7 +23,10 @@ const ATTACH_WAIT_MS = 10_000;
 const SETUP_WAIT_MS = 3000;
 const MOST_ORIGINS = 50;
 
-export class RemoteBrowser implements TabOwner {
+/** Undefined if the browser is gone. */
+type Reach = () => Promise<ConnectionTransport | undefined>;
+
+export class RemoteBrowser implements TabOwner, OpenTabs {
   readonly cdp: Cdp;
   readonly host: BrowserHost;
   readonly changes = new Changes();
@@ -28,6 +35,12 @@ export class RemoteBrowser implements TabOwner {
   /** The last time that a tab was kept from going somewhere. */
   lastRefusal: Refusal | undefined;
   isConnected = true;
+  guarded = Promise.resolve();
+  readonly spareUrl = `about:blank#${crypto.randomUUID()}`;
+  readonly secondRequests: OpenTabs["secondRequests"] = new Map();
+  readonly endedLinks = new EndedLinks();
+  readonly #reach: Reach;
+  #guardLine: GuardLine | undefined;
   readonly #connection: Connection;
   readonly #tabs = new Map<string, Tab>();
   /** The most recently active last. */
@@ -36,41 +49,59 @@ export class RemoteBrowser implements TabOwner {
   #ownTabsOpening = 0;
   #replacement: Promise<unknown> | undefined;
 
-  private constructor(transport: ConnectionTransport, host: BrowserHost) {
+  private constructor(transport: ConnectionTransport, host: BrowserHost, reach: Reach) {
     this.host = host;
+    this.#reach = reach;
     // Deadlines belong to calls, so commands have none of their own.
     this.#connection = new Connection("", transport, 0, 0);
     this.cdp = this.#connection as unknown as Cdp;
-    transport.onclose = () => {
-      this.#disconnect();
-      this.#connection.dispose();
-      host.disconnected();
-    };
+    transport.onclose = () => this.#drop();
     this.cdp.on("Target.attachedToTarget", (event) => this.#attach(event));
     this.cdp.on("Target.detachedFromTarget", ({ targetId = "" }) => this.#forget(this.#tabs.get(targetId)));
-    this.cdp.on("Browser.downloadWillBegin", ({ frameId, url, suggestedFilename }) =>
-      capturePageFile(this, frameId, url, suggestedFilename),
-    );
+    this.cdp.on("Browser.downloadWillBegin", ({ frameId, url, suggestedFilename }) => {
+      if (!(url.startsWith("http") && this.endedLinks.take(frameId)))
+        void capturePageFile(this, frameId, url, suggestedFilename);
+    });
   }
 
-  /** The guards are in place before any tab is let go on. */
-  static async connect(transport: ConnectionTransport, host: BrowserHost): Promise<RemoteBrowser> {
-    const browser = new RemoteBrowser(transport, host);
-    const { cdp } = browser;
-    await Promise.all([
-      intercept(browser),
-      ignoreFailure(cdp.send("Browser.setDownloadBehavior", { behavior: "deny", eventsEnabled: true })),
-      cdp.send("Target.setAutoAttach", {
-        autoAttach: true,
-        waitForDebuggerOnStart: true,
-        flatten: true,
-        filter: [{ type: "page" }],
-      }),
-    ]);
+  /** The guards are in place before any call is served. `reach` opens one more connection to the same browser. */
+  static async connect(transport: ConnectionTransport, host: BrowserHost, reach: Reach): Promise<RemoteBrowser> {
+    const browser = new RemoteBrowser(transport, host, reach);
+    await Promise.all([browser.#guard(), setUpBrowser(browser.cdp, host)]).catch((error: unknown) => {
+      browser.disconnect();
+      throw error;
+    });
     const isKnown = (tab: Tab): boolean => tab.isClosed || (tab.isSetUp && tab.attaching.size === 0);
     await browser.changes.until(() => browser.tabs.every(isKnown), SETUP_WAIT_MS);
     await browser.#catchUp();
     return browser;
+  }
+
+  async #guard(): Promise<void> {
+    const transport = await this.#reach();
+    if (!transport) throw this.dropped;
+    const line = await openGuardLine(transport);
+    this.#guardLine = line;
+    if (!this.isConnected) return line.close();
+    await intercept(this, line);
+    void line.closed.then(() => this.checkGuard());
+  }
+
+  /** Calls wait until the guard line has been found alive, or made again. A browser without one is not used. */
+  checkGuard(): Promise<void> {
+    const restore = async (): Promise<void> => {
+      await this.#guardLine?.check();
+      if (!this.isConnected || this.#guardLine?.isOpen !== false) return;
+      await this.#guard();
+      await this.#catchUp();
+    };
+    this.guarded = this.guarded.then(restore).catch(() => void (this.isConnected && this.#drop()));
+    return this.guarded;
+  }
+
+  #drop(): void {
+    this.disconnect();
+    this.host.disconnected();
   }
 
   /** Nothing guards a browser between two connections, so its tabs may have closed, and they or their frames strayed. */
@@ -90,12 +121,6 @@ export class RemoteBrowser implements TabOwner {
     this.#used.add(await this.activeTab());
   }
 
-  #disconnect(): void {
-    this.isConnected = false;
-    for (const tab of this.#tabs.values()) tab.close(this.dropped);
-    this.changes.announce();
-  }
-
   /** What a call is told when the connection drops under it. */
   get dropped(): TillerError {
     const message =
@@ -105,7 +130,10 @@ export class RemoteBrowser implements TabOwner {
 
   disconnect(): void {
     if (!this.isConnected) return;
-    this.#disconnect();
+    this.isConnected = false;
+    for (const tab of this.#tabs.values()) tab.close(this.dropped);
+    this.changes.announce();
+    this.#guardLine?.close();
     this.#connection.dispose();
   }
 
@@ -167,7 +195,11 @@ export class RemoteBrowser implements TabOwner {
 
   async #remove(tab: Tab, reason?: TillerError): Promise<void> {
     this.#forget(tab, reason);
-    await ignoreFailure(this.cdp.send("Target.closeTarget", { targetId: tab.targetId }));
+    const close = (): Promise<void> => ignoreFailure(this.cdp.send("Target.closeTarget", { targetId: tab.targetId }));
+    // Its page stays, unseen, for as long as a download needs it.
+    const { released } = tab.hold;
+    if (released) void released.then(close);
+    else await close();
   }
 
   /** Puts a blank tab, under the same id, in the place of one that has crashed or hangs for good. */
@@ -205,6 +237,9 @@ export class RemoteBrowser implements TabOwner {
     const { targetId } = targetInfo;
     const session = this.sessionFor(sessionId);
     if (!session) return;
+    // Attached here as well as by its pages, a service worker stays in reach when they have moved on.
+    if (targetInfo.type === "service_worker") return captureWorkerFiles(this, session);
+    if (targetInfo.url === this.spareUrl) return void ignoreFailure(session.send("Runtime.runIfWaitingForDebugger"));
     const isOwn = this.#ownTabsOpening > 0 && !targetInfo.openerId;
     // A page that is loaded ahead of time is no tab.
     if (targetInfo.subtype || (this.#tabs.size >= LIMITS.tabs && !isOwn)) {
@@ -239,8 +274,9 @@ export class RemoteBrowser implements TabOwner {
     return this.#popupExpectedUntil - Date.now();
   }
 
-  showsOwnPdf(tab: Tab, frame: PageFrame): void {
-    void capturePageFile(this, frame.parentId ?? "", frame.url.split("#")[0] ?? "", undefined).then(() => {
+  showsPdf(tab: Tab, frame: PageFrame): void {
+    const [url = ""] = frame.url.split("#");
+    void capturePageFile(this, url.startsWith("http") ? frame.id : (frame.parentId ?? ""), url, undefined).then(() => {
       if (frame === tab.top && this.host.memory.tabs[tab.targetId]?.isNew) return ignoreFailure(this.closeTab(tab));
     });
   }
@@ -249,8 +285,7 @@ export class RemoteBrowser implements TabOwner {
     this.#popupExpectedUntil = Date.now() + POPUP_WAIT_MS;
   }
 
-  workerStarted(session: Cdp, type: string): void {
-    if (type === "service_worker") interceptServiceWorker(this, session);
+  workerStarted(session: Cdp): void {
     void setUpWorker(session, this.host.policy, (id) => this.sessionFor(id));
   }
 

@@ -4,6 +4,7 @@ import type { TillerError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { type Cdp, type EventName, type EventOf, ignoreFailure, type Protocol } from "./cdp.ts";
 import type { Changes } from "./changes.ts";
+import { PageHold } from "./downloads/page-hold.ts";
 import type { BrowserHost, TabDownload } from "./host.ts";
 import { PageDocument } from "./page-document.ts";
 import { PageFrame } from "./page-frame.ts";
@@ -13,17 +14,21 @@ import { setUpTarget } from "./target-setup.ts";
 /** Content that a page makes for itself, as against somewhere to go. */
 const PAGE_MADE = /^(about|blob|data|javascript):/i;
 
+/** A request's pause can be seven times the size of its body, and so too large for the guard line. */
+const LARGE_BODY_BYTES = 4_000_000;
+
 export interface TabOwner {
   host: BrowserHost;
   changes: Changes;
   sessionFor(sessionId: string): Cdp | undefined;
-  workerStarted(session: Cdp, type: string): void;
+  workerStarted(session: Cdp): void;
   /** The top frame now shows another document or address. */
   moved(tab: Tab): void;
   refuse(url: string, refusal: Refusal, isTopLevel: boolean): void;
-  /** A popup or a frame was given a PDF that the page made. */
-  showsOwnPdf(tab: Tab, frame: PageFrame): void;
+  /** A popup or a frame shows a PDF that no response gave away: the page made it, or it came without a type. */
+  showsPdf(tab: Tab, frame: PageFrame): void;
   expectPopup(): void;
+  checkGuard(): Promise<void>;
   crashed(tab: Tab): void;
 }
 
@@ -35,6 +40,9 @@ export class Tab {
   /** Frames in other processes whose sessions are still being set up. */
   readonly attaching = new Set<string>();
   readonly top: PageFrame;
+  readonly hold: PageHold;
+  /** The tab whose scripts can reach this one. */
+  readonly openerId: string | undefined;
   readonly ready: Promise<void>;
   id: string;
   title = "";
@@ -56,11 +64,14 @@ export class Tab {
   readonly #openedAt = Date.now();
   readonly #isSentSomewhere: boolean;
 
-  constructor(owner: TabOwner, id: string, { targetId, url }: Protocol.Target.TargetInfo, cdp: Cdp) {
+  constructor(owner: TabOwner, id: string, target: Protocol.Target.TargetInfo, cdp: Cdp) {
+    const { targetId, url } = target;
     this.#owner = owner;
     this.id = id;
     this.targetId = targetId;
     this.cdp = cdp;
+    this.hold = new PageHold(cdp, owner.changes);
+    this.openerId = target.canAccessOpener ? target.openerId : undefined;
     this.top = this.#addFrame(cdp, targetId, undefined);
     this.top.url = url;
     this.#isSentSomewhere = url === "";
@@ -171,7 +182,7 @@ export class Tab {
     this.#on(cdp, "Target.attachedToTarget", ({ sessionId, targetInfo: { targetId, type } }) => {
       const session = this.#owner.sessionFor(sessionId);
       if (!session) return;
-      if (type !== "iframe") return this.#owner.workerStarted(session, type);
+      if (type !== "iframe") return this.#owner.workerStarted(session);
       const frame = this.frames.get(targetId);
       if (frame) this.#replaceDocument(frame, session);
       else this.#addFrame(session, targetId, undefined);
@@ -214,7 +225,7 @@ export class Tab {
     if (isRestored) this.#restoreFrames(cdp);
     void ignoreFailure(frame.document.world());
     this.moves++;
-    if (event.mimeType === "application/pdf" && /^(blob|data):/.test(event.url)) this.#owner.showsOwnPdf(this, frame);
+    if (event.mimeType === "application/pdf") this.#owner.showsPdf(this, frame);
     if (frame !== this.top) return;
     this.download = undefined;
     if (event.unreachableUrl) this.failure ??= "the browser could not load it";
@@ -274,6 +285,10 @@ export class Tab {
       this.requests.begin(event);
       const frame = this.frames.get(event.frameId ?? "");
       if (frame?.loaderId === event.requestId) frame.requestedUrls.push(event.request.url);
+    });
+    cdp.on("Network.requestWillBeSentExtraInfo", ({ headers }) => {
+      if (Number(headers["Content-Length"] ?? headers["content-length"]) > LARGE_BODY_BYTES)
+        void this.#owner.checkGuard();
     });
     cdp.on("Network.responseReceived", (event) => this.requests.receive(event));
     this.#on(cdp, "Network.loadingFinished", ({ requestId }) => this.requests.end(requestId));

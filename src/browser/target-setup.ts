@@ -1,6 +1,6 @@
 import socketGuardSource from "../generated/socket-guard.txt";
 import { type DestinationPolicy, screensEveryRequest } from "../policy/destination.ts";
-import type { Cdp } from "./cdp.ts";
+import { type Cdp, ignoreFailure } from "./cdp.ts";
 import type { BrowserHost } from "./host.ts";
 import { installScripts } from "./page-document.ts";
 
@@ -9,6 +9,18 @@ const ATTACH_TO_ALL = { autoAttach: true, waitForDebuggerOnStart: true, flatten:
 
 function socketGuard(policy: DestinationPolicy): string {
   return `${socketGuardSource};tillerGuardSockets(${JSON.stringify(policy)})`;
+}
+
+/** What holds for the whole browser, for as long as this connection lasts. */
+export function setUpBrowser(cdp: Cdp, { options }: BrowserHost): Promise<unknown> {
+  const filter = [{ type: "page" }, { type: "service_worker" }];
+  return Promise.all([
+    ignoreFailure(cdp.send("Browser.setDownloadBehavior", { behavior: "deny", eventsEnabled: true })),
+    options.ignore_certificate_errors && cdp.send("Security.setIgnoreCertificateErrors", { ignore: true }),
+    options.geolocation &&
+      cdp.send("Browser.setPermission", { permission: { name: "geolocation" }, setting: "granted" }),
+    cdp.send("Target.setAutoAttach", { ...ATTACH_TO_ALL, filter }),
+  ]);
 }
 
 export async function setUpWorker(
@@ -32,7 +44,7 @@ export async function setUpWorker(
  * are carried out in order. The Runtime domain stays off, so a page that floods its console sends nothing.
  */
 export async function setUpTarget(cdp: Cdp, { options, policy }: BrowserHost, isPage: boolean): Promise<void> {
-  const { viewport, locale, timezone } = options;
+  const { viewport, locale, timezone, geolocation } = options;
   const commands = [
     // Tells of a crash that came before this connection.
     cdp.send("Inspector.enable"),
@@ -46,6 +58,9 @@ export async function setUpTarget(cdp: Cdp, { options, policy }: BrowserHost, is
     isPage && cdp.send("Emulation.setDeviceMetricsOverride", { ...viewport, deviceScaleFactor: 1, mobile: false }),
     // A page behind a popup still paints, runs its timers and believes that it has the focus.
     isPage && cdp.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
+    // It may have been frozen for a download when the last connection dropped.
+    isPage && cdp.send("Page.setWebLifecycleState", { state: "active" }),
+    isPage && geolocation && cdp.send("Emulation.setGeolocationOverride", { ...geolocation, accuracy: 10 }),
     locale && cdp.send("Emulation.setLocaleOverride", { locale }),
     locale && cdp.send("Emulation.setUserAgentOverride", { userAgent: "", acceptLanguage: locale }),
     timezone && cdp.send("Emulation.setTimezoneOverride", { timezoneId: timezone }),

@@ -1,12 +1,15 @@
 // Runs in an isolated world of every document, where the page can neither see nor patch it.
-
-import { saveOwnPdfs, takeDownloadRequests, useFileInput, watchDownloadRequests } from "./act/files.ts";
+import { useFileInput } from "./act/files.ts";
 import { guardTaintedFields } from "./act/focus.ts";
 import { followRealPointer } from "./act/pointer-events.ts";
 import { watchRealPointer } from "./act/pointer-guard.ts";
 import { guardRealTyping } from "./act/type.ts";
 import { takeUnsentForm, watchUnsentForms } from "./act/unsent-form.ts";
 import type { PageAnswer, PageMethods } from "./contract.ts";
+import { watchFreezing } from "./downloads/freezing.ts";
+import type { Neighbour } from "./downloads/other-agents.ts";
+import { printableCopy } from "./downloads/printable.ts";
+import { blobAt, keepBlob, saveBlob, takeDownloadRequests, watchDownloadRequests } from "./downloads/requests.ts";
 import { idFor, lastGivenId } from "./elements.ts";
 import { Refusal } from "./errors.ts";
 import { takeEditedValues } from "./fields.ts";
@@ -42,8 +45,19 @@ async function call(method: keyof PageMethods, argument: never, notAfter: number
   return JSON.stringify(answer);
 }
 
-/** Beside `call`, these take or give DOM nodes, which JSON cannot carry. */
-const agent = { call, bindFrame, useFileInput, takeShadowSuspects, adoptShadowRoot, visibleCopy, idFor };
+const forNeighbours: Neighbour = { printableCopy, keepBlob, saveBlob };
+/** Beside `call`, these take or give DOM nodes and blobs, which JSON cannot carry. */
+const agent = {
+  call,
+  bindFrame,
+  useFileInput,
+  takeShadowSuspects,
+  adoptShadowRoot,
+  visibleCopy,
+  idFor,
+  blobAt,
+  ...forNeighbours,
+};
 export type Agent = typeof agent;
 
 const scope = globalThis as unknown as Record<symbol, Agent | undefined>;
@@ -55,7 +69,7 @@ if (!scope[key]) {
   guardTaintedFields();
   watchUnsentForms();
   watchDownloadRequests();
-  saveOwnPdfs();
+  watchFreezing();
   watchRealPointer();
   followRealPointer();
   guardRealTyping();

@@ -5,6 +5,9 @@ import type { Failure } from "../protocol/errors.ts";
 import type { Challenge, Observation, PageError, Pagination } from "../protocol/observation.ts";
 import type { Line } from "../protocol/tree.ts";
 
+/** The type of a file that holds a page to be printed. */
+export const PRINTABLE_TYPE = "application/x-tiller-printable";
+
 export interface Point {
   x: number;
   y: number;
@@ -188,7 +191,10 @@ export interface PageMethods {
   stageBytes(base64: string): void;
   finishUpload(): void;
   describeBlob(url: string): { size: number; type: string } | undefined;
-  readBlob(request: { url: string; start: number; end: number }): Promise<string>;
+  /** The browser holds the blob now, so the page may leave. */
+  releaseBlob(url: string): void;
+  printableCopy(): string;
+  title(): string;
   listScreenTexts(): ScreenText[];
   mask(indexes: number[] | "all"): Promise<void>;
   unmask(): void;

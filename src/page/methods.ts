@@ -1,7 +1,7 @@
 import { beginCheck, checkState } from "./act/check.ts";
 import { beginDrop, misplacement, nextDropPoint } from "./act/drop.ts";
 import { facts } from "./act/facts.ts";
-import { beginUpload, describeBlob, finishUpload, readBlob, stageBytes, stageFile } from "./act/files.ts";
+import { beginUpload, finishUpload, stageBytes, stageFile } from "./act/files.ts";
 import { beginField, endField, focusSubmitter, isUndone, keepsTextWhenLeft } from "./act/fill.ts";
 import { focusOn, focusState, taintFocused } from "./act/focus.ts";
 import { aim, click, clickAt, frameAt } from "./act/pointer.ts";
@@ -11,11 +11,16 @@ import { scroll } from "./act/scroll.ts";
 import { select } from "./act/select.ts";
 import { confirmTyped, type } from "./act/type.ts";
 import type { PageMethods, PageReading, ReadRequest } from "./contract.ts";
+import { unlessFrozen } from "./downloads/freezing.ts";
+import { printableCopy } from "./downloads/printable.ts";
+import { describeBlob, releaseBlob } from "./downloads/requests.ts";
 import { isMasked, listScreenTexts, mask, unmask } from "./masks.ts";
 import { read } from "./read/read.ts";
 import { claimSearchables, listSearchables } from "./read/search.ts";
 import { plainText } from "./read/text.ts";
-import { endAction, nextPaint, settle, startAction } from "./settle.ts";
+import { endAction, nextPaint, settle as settleWhileRunning, startAction } from "./settle.ts";
+
+const settle: PageMethods["settle"] = (request) => unlessFrozen(() => settleWhileRunning(request));
 
 export const methods: PageMethods = {
   async read(request: ReadRequest): Promise<PageReading> {
@@ -68,7 +73,9 @@ export const methods: PageMethods = {
   stageBytes,
   finishUpload,
   describeBlob,
-  readBlob,
+  releaseBlob,
+  printableCopy,
+  title: (): string => document.title.trim(),
   listScreenTexts,
   mask,
   unmask,

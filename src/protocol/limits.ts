@@ -8,6 +8,8 @@ export const LIMITS = {
   fileBytes: 50 * MIB,
   previewBytes: 2 * MIB,
   tabs: 20,
+  downloads: 5000,
+  stagedFiles: 1000,
   waitingCalls: 32,
   runSteps: 100,
   typedChars: 4000,

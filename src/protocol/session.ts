@@ -42,9 +42,17 @@ function intlName(example: string, canonical: (text: string) => string | undefin
 
 const pixels = z.int().min(200).max(3840);
 
+const ttlSeconds = z.int().min(10).max(21_600);
+const fileIds = z.array(identifier).max(100);
+const username = z
+  .string()
+  .max(256)
+  .regex(/^[^:]*$/, "Basic authentication allows no colon in a username");
+const httpAuth = z.strictObject({ username, credential_id: identifier });
+
 export const browserOptions = z.strictObject({
   url: urlText.optional().describe("The page to open first"),
-  ttl_seconds: z.int().min(10).max(21_600).default(300),
+  ttl_seconds: ttlSeconds.default(300),
   credential_ids: z.array(identifier).max(32).default([]),
   viewport: z.strictObject({ width: pixels, height: pixels }).default({ width: 1280, height: 720 }),
   locale: intlName("de-DE", (text) => Intl.getCanonicalLocales(text.replaceAll("_", "-"))[0]).optional(),
@@ -57,14 +65,28 @@ export const browserOptions = z.strictObject({
   allow_risks: z.array(choice(GATE_RISKS)).max(16).default([]),
   input: choice(["synthetic", "trusted"]).default("synthetic"),
   profile: z.string().trim().min(1).max(100).optional(),
-  file_ids: z.array(identifier).max(100).default([]),
+  file_ids: fileIds.default([]),
+  http_auth: httpAuth.optional().describe("Answers Basic challenges from the credential's origins"),
+  ignore_certificate_errors: z.boolean().optional(),
+  geolocation: z
+    .strictObject({ latitude: z.number().min(-90).max(90), longitude: z.number().min(-180).max(180) })
+    .optional(),
   tier: choice(TIERS).default("performance"),
   region: choice(REGIONS).optional().describe("Places the session object only, not the browser"),
 });
 export type BrowserOptions = z.output<typeof browserOptions>;
 
-const { ttl_seconds, credential_ids, allowed_domains, blocked_domains, allow_risks, file_ids, ...oneWordOptions } =
-  browserOptions.shape;
+const {
+  ttl_seconds,
+  credential_ids,
+  allowed_domains,
+  blocked_domains,
+  allow_risks,
+  file_ids,
+  http_auth,
+  ignore_certificate_errors,
+  ...oneWordOptions
+} = browserOptions.shape;
 
 /** The same options in the three-verb face's spelling. */
 export const sessionOptions = z.strictObject({
@@ -75,20 +97,28 @@ export const sessionOptions = z.strictObject({
   blockedDomains: blocked_domains,
   allowRisks: allow_risks,
   fileIds: file_ids,
+  httpAuth: z.union([z.strictObject({ username, credentialId: identifier }), httpAuth]).optional(),
+  ignoreCertificateErrors: ignore_certificate_errors,
 });
 
+const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+const inSnakeCase = (fields: object): object =>
+  Object.fromEntries(Object.entries(fields).map(([name, value]) => [snakeCase(name), value]));
+
 export function toBrowserOptions(options: z.output<typeof sessionOptions>): BrowserOptions {
-  const { ttlSeconds, credentialIds, allowedDomains, blockedDomains, allowRisks, fileIds, ...rest } = options;
-  return {
-    ...rest,
-    ttl_seconds: ttlSeconds,
-    credential_ids: credentialIds,
-    allowed_domains: allowedDomains,
-    blocked_domains: blockedDomains,
-    allow_risks: allowRisks,
-    file_ids: fileIds,
-  };
+  return inSnakeCase({ ...options, httpAuth: options.httpAuth && inSnakeCase(options.httpAuth) }) as BrowserOptions;
 }
+
+export const browserChange = z.strictObject({
+  ttl_seconds: ttlSeconds.optional().describe("The session then ends this long from now"),
+  file_ids: fileIds.optional().describe("More Workspace files that upload may use"),
+});
+export type BrowserChange = z.output<typeof browserChange>;
+
+export const sessionChange = z.strictObject({
+  ttlSeconds: browserChange.shape.ttl_seconds,
+  fileIds: browserChange.shape.file_ids,
+});
 
 const closeReason = z.enum(["closed", "expired", "browser_lost"]);
 export type CloseReason = z.output<typeof closeReason>;

@@ -2,7 +2,7 @@
 import { type Caller, mayReach, type Viewer } from "../protocol/caller.ts";
 import { TillerError } from "../protocol/errors.ts";
 import type { Download } from "../protocol/observation.ts";
-import type { BrowserInfo, BrowserOptions, SessionEvent } from "../protocol/session.ts";
+import type { BrowserChange, BrowserInfo, BrowserOptions, SessionEvent } from "../protocol/session.ts";
 import { within } from "./deadline.ts";
 import { type EnvWith, flagSetting } from "./env.ts";
 import { newId } from "./ids.ts";
@@ -14,6 +14,7 @@ export interface SessionRpc {
   /** Opening an id that is already open answers with that session, so a retry starts no second browser. */
   open(caller: Caller, id: string, options: BrowserOptions): Promise<Outcome<BrowserInfo>>;
   describe(): Promise<Outcome<BrowserInfo>>;
+  change(caller: Caller, change: BrowserChange): Promise<Outcome<BrowserInfo>>;
   close(): Promise<Outcome<BrowserInfo>>;
   /** Closes it, and deletes what it would keep for a day. */
   erase(): Promise<Outcome<void>>;
@@ -77,6 +78,15 @@ export function requireSessionReach(viewer: Viewer, info: BrowserInfo): BrowserI
 
 export async function describeSession(env: EnvWith<"SESSIONS">, viewer: Viewer, id: string): Promise<BrowserInfo> {
   return requireSessionReach(viewer, unwrap(await sessionStub(env, viewer.accountId, id).describe()));
+}
+
+export async function changeSession(
+  env: EnvWith<"SESSIONS">,
+  caller: Caller,
+  id: string,
+  change: BrowserChange,
+): Promise<BrowserInfo> {
+  return unwrap(await sessionStub(env, caller.accountId, id).change(caller, change));
 }
 
 /** Throws only when the object was not reached or its answer was lost. By then it may have counted the request. */

@@ -13,20 +13,20 @@ const TEXT_NAME = /\.(txt|csv|tsv|log|json|xml|html?|md|ya?ml|ini|conf|env)$/i;
 export const isTextFile = (contentType: string, filename: string): boolean =>
   (TEXT_TYPE.test(contentType) && !contentType.includes("openxml")) || TEXT_NAME.test(filename);
 
-export function redactStream(body: ReadableStream<Uint8Array>, secrets: readonly Secret[]): ReadableStream<Uint8Array> {
+export async function* redactStream(
+  body: AsyncIterable<Uint8Array>,
+  secrets: readonly Secret[],
+): AsyncGenerator<Uint8Array> {
   const distinctive = secrets.filter(({ value }) => value.length >= SHORTEST_SECRET);
-  if (distinctive.length === 0) return body;
+  if (distinctive.length === 0) return yield* body;
   const redactor = new Redactor(distinctive);
   const heldBack = LONGEST_SPELLING * Math.max(...distinctive.map(({ value }) => value.length));
   let tail = "";
   // Latin-1 maps bytes to characters one to one, and the redactor knows how UTF-8 looks when read that way.
-  const transformer: Transformer<Uint8Array, Uint8Array> = {
-    transform(chunk, controller) {
-      const text = redactor.redact(tail + Buffer.from(chunk).toString("latin1"));
-      tail = text.slice(-heldBack);
-      controller.enqueue(Buffer.from(text.slice(0, -heldBack), "latin1"));
-    },
-    flush: (controller) => controller.enqueue(Buffer.from(tail, "latin1")),
-  };
-  return body.pipeThrough(new TransformStream(transformer));
+  for await (const chunk of body) {
+    const text = redactor.redact(tail + Buffer.from(chunk).toString("latin1"));
+    tail = text.slice(-heldBack);
+    yield Buffer.from(text.slice(0, -heldBack), "latin1");
+  }
+  yield Buffer.from(tail, "latin1");
 }

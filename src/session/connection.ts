@@ -38,10 +38,12 @@ export class BrowserConnection {
     // Redaction is in place before the browser can say anything.
     await this.#state.keyring.load();
     for (let attempt = 1, silences = 0; silences < MOST_SILENCES; attempt++) {
-      const transport = await connectBrowser(this.#state.env, this.#browserId() ?? "");
+      const reach = (): ReturnType<typeof connectBrowser> => connectBrowser(this.#state.env, this.#browserId() ?? "");
+      const transport = await reach();
       if (!transport) break;
-      const browser = await within(CONNECT_MS, RemoteBrowser.connect(transport, this.#state)).catch(() => null);
+      const browser = await within(CONNECT_MS, RemoteBrowser.connect(transport, this.#state, reach)).catch(() => null);
       if (browser?.isConnected && !this.isEnded) return browser;
+      browser?.disconnect();
       transport.onclose = undefined;
       transport.close();
       if (this.isEnded) break;
@@ -70,6 +72,7 @@ export class BrowserConnection {
   /** Throws `session_closed` if the browser is gone. */
   async browser(): Promise<RemoteBrowser> {
     if (this.#pending) await this.#pending;
+    await this.#browser?.guarded;
     if (this.#browser?.isConnected) return this.#browser;
     if (this.isEnded) throw sessionClosed(this.#endedBy);
     return this.#pending ?? this.#hold(this.#connect());
@@ -79,6 +82,11 @@ export class BrowserConnection {
   reconnectNow(): void {
     if (this.isEnded || this.#pending) return;
     this.browser().catch((error: unknown) => error instanceof TillerError || logFault("reconnect_failed", error));
+  }
+
+  /** For a line that was there, and could not be made again at once. */
+  restoreIfDropped(): void {
+    if (this.#browser?.isConnected === false) this.reconnectNow();
   }
 
   /** Calls wait until the tab has been got out of whatever made the last one time out. */
@@ -93,7 +101,7 @@ export class BrowserConnection {
   async heartbeat(): Promise<void> {
     const browser = await this.browser();
     const version = await within(HEARTBEAT_WAIT_MS, browser.cdp.send("Browser.getVersion")).catch(() => undefined);
-    if (version || !browser.isConnected) return;
+    if (version || !browser.isConnected) return browser.checkGuard();
     browser.disconnect();
     this.#state.disconnected();
   }

@@ -1,6 +1,6 @@
 // A session's downloads. Each is streamed into the account's Workspace under its own id.
-import { unescape as percentDecode } from "node:querystring";
-import type { IncomingDownload } from "../browser/host.ts";
+import { downloadName } from "../browser/downloads/file-names.ts";
+import { type IncomingDownload, StartOver } from "../browser/host.ts";
 import { cleanFilename, saveFile } from "../files/files.ts";
 import { fileTooLarge } from "../files/put-stream.ts";
 import { TillerError } from "../protocol/errors.ts";
@@ -10,11 +10,11 @@ import type { Env } from "../runtime/env.ts";
 import { newId } from "../runtime/ids.ts";
 import { isTextFile, redactStream } from "../secrets/file-redaction.ts";
 import type { Secret } from "../secrets/redactor.ts";
+import { ExpectedDownloads } from "./expected-downloads.ts";
 
-const STORAGE_KEY = "downloads";
-const MOST_DOWNLOADS = 500;
-/** How long a download that a page has asked for is still expected to begin. */
-const REQUEST_WAIT_MS = 15_000;
+/** The list is stored in pages, since a row holds 2 MB. */
+const PAGE_LENGTH = 500;
+const pageKey = (page: number): string => (page === 0 ? "downloads" : `downloads/${page}`);
 
 interface Owner {
   env: Env;
@@ -27,100 +27,81 @@ interface Owner {
   finished(download: Download): void;
 }
 
-function nameFromUrl(url: string, contentType: string): string {
-  const segment = url.startsWith("http") ? (URL.parse(url)?.pathname.split("/").at(-1) ?? "") : "";
-  const name = percentDecode(segment) || "download";
-  return contentType === "application/pdf" && !/\.pdf$/i.test(name) ? `${name}.pdf` : name;
-}
-
 export class Downloads {
-  readonly list: Download[];
+  readonly list: Download[] = [];
+  readonly expected = new ExpectedDownloads();
   readonly #owner: Owner;
-  #requests: { url: string; filename: string; at: number }[] = [];
-  /** Downloads that began before the page's word of them arrived. */
-  #unannounced: { url: string; at: number }[] = [];
+  #inProgress = 0;
 
   constructor(owner: Owner) {
     this.#owner = owner;
-    const stored = owner.kv.get<Download[]>(STORAGE_KEY) ?? [];
-    this.list = stored.map((download) =>
-      download.state === "in_progress" ? { ...download, state: "failed", error: "The service restarted." } : download,
-    );
+    for (let page = 0; this.list.length === page * PAGE_LENGTH; page++)
+      this.list.push(...(owner.kv.get<Download[]>(pageKey(page)) ?? []));
+    for (const download of this.list)
+      if (download.state === "in_progress")
+        Object.assign(download, { state: "failed", error: "The service restarted." });
   }
 
   get unfinished(): number {
-    this.#requests = this.#requests.filter(({ at }) => Date.now() - at < REQUEST_WAIT_MS);
-    return this.#requests.length + this.list.filter(({ state }) => state === "in_progress").length;
+    return this.expected.count + this.#inProgress;
   }
 
-  expect(url: string, filename: string): void {
-    const begun = this.#unannounced.findIndex(
-      (download) => download.url === url && Date.now() - download.at < REQUEST_WAIT_MS,
-    );
-    if (begun >= 0) this.#unannounced.splice(begun, 1);
-    else this.#requests.push({ url, filename, at: Date.now() });
+  #store(index: number): void {
+    const page = Math.floor(index / PAGE_LENGTH);
+    this.#owner.kv.put(pageKey(page), this.list.slice(page * PAGE_LENGTH, (page + 1) * PAGE_LENGTH));
   }
 
-  /** A request that was refused, or that turned out to be a navigation, brings no download. */
-  expectNothing(): void {
-    this.#requests = [];
+  async #save(download: Download, { contentType = "", declaredBytes = 0, body }: IncomingDownload): Promise<void> {
+    const { env, accountId, credentialIds } = this.#owner;
+    if (declaredBytes > LIMITS.fileBytes) throw fileTooLarge();
+    async function* counted(): AsyncGenerator<Uint8Array> {
+      download.bytes = 0;
+      for await (const chunk of body) {
+        download.bytes += chunk.length;
+        yield chunk;
+      }
+      if (download.bytes < declaredBytes) throw new Error("The download was cut short");
+    }
+    const { id, filename } = download;
+    const secrets = isTextFile(contentType, filename) ? this.#owner.secrets() : [];
+    const redacted = redactStream(counted(), secrets);
+    download.bytes = (
+      await saveFile(env, accountId, { id, filename, contentType, credentialIds, body: redacted })
+    ).bytes;
   }
 
-  /** The name that the page asked for. A redirect changes the address, so the oldest request stands in. */
-  #takeRequest(url: string): string | undefined {
-    const key = url.slice(0, 4000);
-    const exact = this.#requests.findIndex((request) => request.url === key);
-    const [request] = this.#requests.splice(Math.max(0, exact), 1);
-    if (!request) this.#unannounced = [...this.#unannounced.slice(-100), { url: key, at: Date.now() }];
-    return request?.filename;
-  }
-
-  async receive({
-    url,
-    filename,
-    contentType,
-    declaredBytes = 0,
-    body,
-  }: IncomingDownload): Promise<Download | undefined> {
-    const { env, accountId, kv, clean } = this.#owner;
-    const asked = this.#takeRequest(url);
-    if (this.list.length >= MOST_DOWNLOADS) return;
+  /** Past the limit, each one takes the place of the last that was refused. */
+  async receive(incoming: IncomingDownload): Promise<Download> {
+    const { clean } = this.#owner;
+    const { url } = incoming;
+    const asked = this.expected.take(url);
+    const name = clean(downloadName({ ...incoming, suggested: incoming.suggested || asked }));
     const download: Download = {
       id: newId("file"),
-      filename: cleanFilename(clean(filename || asked || nameFromUrl(url, contentType))),
+      filename: cleanFilename(name.replace(/[\\/]/g, "_")),
       url: url.startsWith("data:") ? "data:" : clean(url),
       state: "in_progress",
       bytes: 0,
     };
-    this.list.push(download);
-    kv.put(STORAGE_KEY, this.list);
+    const index = Math.min(this.list.length, LIMITS.downloads);
+    this.list[index] = download;
+    this.#store(index);
+    this.#inProgress++;
     try {
-      if (typeof body === "string") throw new TillerError("navigation_failed", body);
-      if (declaredBytes > LIMITS.fileBytes) throw fileTooLarge();
-      const counter = new TransformStream<Uint8Array, Uint8Array>({
-        transform(chunk, controller) {
-          download.bytes += chunk.length;
-          controller.enqueue(chunk);
-        },
-        flush() {
-          if (download.bytes < declaredBytes) throw new Error("The download was cut short");
-        },
-      });
-      const secrets = isTextFile(contentType, download.filename) ? this.#owner.secrets() : [];
-      const file = {
-        id: download.id,
-        filename: download.filename,
-        contentType,
-        credentialIds: this.#owner.credentialIds,
-      };
-      const saved = await saveFile(env, accountId, { ...file, body: redactStream(body.pipeThrough(counter), secrets) });
-      download.bytes = saved.bytes;
+      if (index === LIMITS.downloads)
+        throw new TillerError("too_large", `A session keeps ${LIMITS.downloads} downloads at most. Open a new one.`);
+      await this.#save(download, incoming).catch((error: unknown) =>
+        error instanceof StartOver
+          ? this.#save(download, { contentType: incoming.contentType, url, body: error.body })
+          : Promise.reject(error),
+      );
       download.state = "completed";
     } catch (error) {
       download.state = "failed";
-      download.error = error instanceof TillerError ? error.message : "The transfer broke off.";
+      download.error = error instanceof TillerError ? clean(error.message) : "The transfer broke off.";
     }
-    kv.put(STORAGE_KEY, this.list);
+    this.#inProgress--;
+    this.#store(index);
     this.#owner.finished(download);
     return download;
   }

@@ -8,7 +8,7 @@ import { allowedUrl } from "../policy/typed-url.ts";
 import { type Caller, unionOf } from "../protocol/caller.ts";
 import { TillerError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import type { CloseReason } from "../protocol/session.ts";
+import type { BrowserChange, CloseReason } from "../protocol/session.ts";
 import { Deadline, within } from "../runtime/deadline.ts";
 import type { Env } from "../runtime/env.ts";
 import { log, logFault } from "../runtime/log.ts";
@@ -19,10 +19,12 @@ import { BrowserConnection } from "./connection.ts";
 import { Driver } from "./driver.ts";
 import { Events } from "./events.ts";
 import { succeeded } from "./perform.ts";
-import { type SessionRecord, saveRecord, sessionClosed } from "./record.ts";
+import { currentOwner, type SessionRecord, saveRecord, sessionClosed } from "./record.ts";
 import { SessionState } from "./session-state.ts";
 
 const HEARTBEAT_MS = 20_000;
+/** Only an alarm wakes an object that has restarted, and until then nothing guards its browser. */
+const WATCH_MS = 2000;
 const PROFILE_SAVE_MS = 20_000;
 /** Leaves time within the call's limit to close a browser whose first page never came. */
 const OPENING_MS = LIMITS.callMs - 3000;
@@ -38,6 +40,8 @@ export class Lifetime {
   readonly #storage: DurableObjectStorage;
   readonly #connection: BrowserConnection;
   #windingUp: Promise<void> | undefined;
+  /** After a restart, the first alarm is a heartbeat, and so reconnects. */
+  #heartbeatAt = 0;
 
   constructor(env: Env, storage: DurableObjectStorage, record: SessionRecord) {
     const { accountId, options, info } = record;
@@ -97,7 +101,8 @@ export class Lifetime {
     if (url !== undefined) allowedUrl(url, state.policy);
     // From here on, the alarm cleans up after an opening that a restart cuts short.
     this.save();
-    await this.#storage.setAlarm(Date.now() + Math.min(HEARTBEAT_MS, options.ttl_seconds * 1000));
+    await this.#storage.setAlarm(Date.now() + WATCH_MS);
+    this.#heartbeatAt = Date.now() + HEARTBEAT_MS;
     const [credentials, profile, ...files] = await Promise.all([
       openCredentials(this.#env, caller, options.credential_ids),
       options.profile === undefined
@@ -130,6 +135,27 @@ export class Lifetime {
     record.hasOpened = true;
     this.save();
     log("session_opened", { request_id: caller.requestId, account_id: accountId, session_id: record.info.id });
+  }
+
+  /** Sets a new end, and stages more files. */
+  async change(caller: Caller, { ttl_seconds, file_ids = [] }: BrowserChange): Promise<void> {
+    const { record } = this;
+    const files = await Promise.all(file_ids.map((id) => describeFile(this.#env, caller, id)));
+    if (!this.isActive) throw sessionClosed(record.info.close_reason);
+    const staged = unionOf(record.options.file_ids, file_ids);
+    if (staged.length > LIMITS.stagedFiles)
+      throw new TillerError("invalid_request", `file_ids: a session holds ${LIMITS.stagedFiles} staged files at most.`);
+    const expires_at = ttl_seconds ? new Date(Date.now() + ttl_seconds * 1000).toISOString() : record.info.expires_at;
+    const owner = currentOwner(record);
+    if (owner && expires_at < record.info.expires_at)
+      throw new TillerError("conflict", `The run ${owner} owns this browser, so its time cannot be cut.`, {
+        run_id: owner,
+      });
+    record.options.file_ids = staged;
+    record.info = { ...record.info, expires_at };
+    this.save();
+    await this.noteCredentials(unionOf(...files.map((file) => file.credential_ids)));
+    await this.billing.heartbeat(record.info);
   }
 
   /** Closes the session if its time is up, since an alarm may come late. */
@@ -218,7 +244,7 @@ export class Lifetime {
   }
 
   /** One alarm drives the heartbeat, the usage report, expiry and whatever closing has left undone. */
-  async tick(isOpening: boolean): Promise<void> {
+  async tick(isOpening: boolean, scheduledAt = Number.POSITIVE_INFINITY): Promise<void> {
     const { info, hasOpened } = this.record;
     const expiresAt = Date.parse(info.expires_at);
     if (!isOpening) {
@@ -226,8 +252,10 @@ export class Lifetime {
       if (Date.now() >= expiresAt) return this.close("expired");
     }
     await this.#storage.setAlarm(
-      Math.max(Date.now() + (isOpening ? 1000 : 0), Math.min(Date.now() + HEARTBEAT_MS, expiresAt)),
+      Math.max(Date.now() + (isOpening ? 1000 : 0), Math.min(Date.now() + WATCH_MS, expiresAt)),
     );
-    if (!isOpening) await Promise.all([attempt(() => this.#connection.heartbeat()), this.billing.heartbeat(info)]);
+    if (isOpening || scheduledAt < this.#heartbeatAt) return this.#connection.restoreIfDropped();
+    this.#heartbeatAt = Date.now() + HEARTBEAT_MS;
+    await Promise.all([attempt(() => this.#connection.heartbeat()), this.billing.heartbeat(info)]);
   }
 }

@@ -1,3 +1,4 @@
+import { unionOf } from "../protocol/caller.ts";
 import { TillerError } from "../protocol/errors.ts";
 import type { BrowserInfo, BrowserOptions, CloseReason } from "../protocol/session.ts";
 
@@ -36,7 +37,8 @@ export function newRecord(accountId: string, id: string, options: BrowserOptions
     created_at: new Date(now).toISOString(),
     expires_at: new Date(now + options.ttl_seconds * 1000).toISOString(),
   };
-  return { version: 1, accountId, info, options: { ...options, url: undefined }, hasOpened: false };
+  const credential_ids = unionOf(options.credential_ids, options.http_auth && [options.http_auth.credential_id]);
+  return { version: 1, accountId, info, options: { ...options, credential_ids, url: undefined }, hasOpened: false };
 }
 
 export function currentOwner({ owner }: SessionRecord): string | undefined {

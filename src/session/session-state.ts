@@ -1,4 +1,5 @@
 // What a session knows beside its browser. It outlasts any one connection, and is what the browser reports to.
+import { openCredentialsIfPresent } from "../account/vault.ts";
 import type { BrowserHost, BrowserMemory, IncomingDownload } from "../browser/host.ts";
 import { Refs } from "../browser/refs.ts";
 import type { PageAnswer } from "../page/contract.ts";
@@ -110,7 +111,7 @@ export class SessionState implements BrowserHost {
 
   refused(url: string, { risk, message }: Refusal): void {
     const [shownUrl, reason] = [this.clean(url), this.clean(message)];
-    this.downloads.expectNothing();
+    this.downloads.expected.clear();
     const isKept = this.errors.add({ kind: "destination_refused", message: `Refused ${shownUrl}: ${reason}` });
     if (isKept) this.#home.logEvent("refusal", { kind: "destination", risk, url: shownUrl });
   }
@@ -126,11 +127,33 @@ export class SessionState implements BrowserHost {
   answered({ edited = [], downloads = [], unsentForm }: PageAnswer<unknown>): void {
     this.unsentForm ??= unsentForm;
     for (const [shownAs, value] of edited) this.keyring.noteEdit(shownAs, value);
-    for (const { url, filename } of downloads) this.downloads.expect(url, filename);
+    for (const { url, filename } of downloads) this.downloads.expected.announce(url, filename);
   }
 
-  download(download: IncomingDownload): Promise<Download | undefined> {
+  download(download: IncomingDownload): Promise<Download> {
     return this.downloads.receive(download);
+  }
+
+  expectDownload(): () => void {
+    return this.downloads.expected.underWay();
+  }
+
+  get hasSecrets(): boolean {
+    return !this.keyring.redactor.isEmpty;
+  }
+
+  redact = (text: string): string => this.keyring.redactor.redact(text);
+
+  /** The vault is read afresh, so that a credential that was deleted or narrowed is not sent anywhere new. */
+  async loginFor(origin: string): Promise<{ username: string; password: string } | undefined> {
+    const { http_auth: auth } = this.options;
+    const [credential] = auth
+      ? await openCredentialsIfPresent(this.env, this.#home.accountId, [auth.credential_id])
+      : [];
+    if (!auth || !credential?.allowedOrigins.includes(origin)) return;
+    await this.keyring.attach([credential], false);
+    this.noteLogins([credential.id]);
+    return { username: auth.username, password: credential.value };
   }
 
   unfinishedDownloads(): number {

@@ -72,6 +72,7 @@ test.each([
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual([
     "open",
+    "extend",
     "close",
     "observe",
     "screenshot",

@@ -136,9 +136,11 @@ test("every operation's real request and answer fit the document", async () => {
     ...delivery,
   });
   await call("POST /v1/runs/{id}/cancel", { ids: run_id });
+  await call("PATCH /v1/browsers/{id}", { ids: id, body: { ttl_seconds: 600 } });
   await call("DELETE /v1/browsers/{id}", { ids: id });
 
   const { session } = await call("POST /v1/sessions", { body: { ttlSeconds: 60 } });
+  await call("PATCH /v1/sessions/{id}", { ids: session.id, body: { ttlSeconds: 600 } });
   const form = new FormData();
   form.set("file", new Blob(["Tea"]), "tea.txt");
   const account = await call("POST /v1/accounts", { body: { name: "Customer", limits: { max_sessions: 1 } } });

@@ -3,6 +3,7 @@ import { Actions, READ_ONLY_ACTIONS } from "./generated/actions.ts";
 import type {
   ActionParams,
   ActionResults,
+  BrowserChange,
   BrowserInfo,
   BrowserOptions,
   Observation,
@@ -15,6 +16,14 @@ import type {
 import { itemPath, type Transport } from "./transport.ts";
 
 const PATH = "/v1/browsers";
+
+function inSnakeCase(fields: object): object {
+  const entries = Object.entries(fields).map(([name, value]) => [
+    name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+    value?.constructor === Object ? inSnakeCase(value) : value,
+  ]);
+  return Object.fromEntries(entries);
+}
 
 /** The low-level face. It keeps the frame, so that actions need only refs. */
 export class Browser extends Actions implements AsyncDisposable {
@@ -76,6 +85,11 @@ export class Browser extends Actions implements AsyncDisposable {
     return this.#transport.json("GET", this.#path);
   }
 
+  /** Sets a new end for the session, or stages more files for `upload`. */
+  update(body: BrowserChange): Promise<BrowserInfo> {
+    return this.#transport.json("PATCH", this.#path, { body });
+  }
+
   close(): Promise<BrowserInfo> {
     return this.#transport.json("DELETE", this.#path);
   }
@@ -127,8 +141,7 @@ export class Browsers {
 
   /** Takes the options in either face's spelling. */
   async create(options: BrowserOptions | SessionOptions = {}): Promise<Browser> {
-    const toWireName = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-    const body = Object.fromEntries(Object.entries(options).map(([name, value]) => [toWireName(name), value]));
+    const body = inSnakeCase(options);
     return this.attach((await this.#transport.json<BrowserInfo>("POST", PATH, { body })).id);
   }
 

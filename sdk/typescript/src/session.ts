@@ -6,6 +6,7 @@ import type {
   ExtractRequest,
   ObserveAnswer,
   ObserveRequest,
+  SessionChange,
   SessionInfo,
   SessionOptions,
 } from "./generated/types.ts";
@@ -59,6 +60,11 @@ export class Session implements AsyncDisposable {
 
   async info(): Promise<SessionInfo> {
     return (await this.#transport.json<{ session: SessionInfo }>("GET", this.#path)).session;
+  }
+
+  /** Sets a new end for the session, or stages more files for uploading. */
+  async update(body: SessionChange): Promise<SessionInfo> {
+    return (await this.#transport.json<{ session: SessionInfo }>("PATCH", this.#path, { body })).session;
   }
 
   async close(): Promise<SessionInfo> {

@@ -7,12 +7,12 @@ import { hasCode } from "../../protocol/errors.ts";
 import { extractRequest } from "../../protocol/extract.ts";
 import { identifier } from "../../protocol/input.ts";
 import { observeFields } from "../../protocol/observation.ts";
-import { browserOptions } from "../../protocol/session.ts";
+import { browserChange, browserOptions } from "../../protocol/session.ts";
 import { toPlaceholderName } from "../../protocol/vault.ts";
 import { actRequest, observeRequest } from "../../protocol/verbs.ts";
 import type { Env } from "../../runtime/env.ts";
 import { attempt, unwrap } from "../../runtime/outcome.ts";
-import { callSession, describeSession, openSession, sessionStub } from "../../runtime/session-stub.ts";
+import { callSession, changeSession, describeSession, openSession, sessionStub } from "../../runtime/session-stub.ts";
 import { extractOperation } from "../../verbs/extract/operations.ts";
 import { compileSchema } from "../../verbs/extract/schema.ts";
 import { observeVerb } from "../../verbs/operations.ts";
@@ -93,6 +93,15 @@ const open: Tool<z.output<typeof browserOptions>> = {
     return textResult(joinLines(`session ${id}`, await pageIfReadable(context, id)));
   },
 };
+
+const extend = sessionTool({
+  name: "extend",
+  description: "Keep the browser open for longer, or stage more files",
+  scope: "execute",
+  params: browserChange,
+  run: async ({ env, caller }, session, change) =>
+    textResult(`Open until ${(await changeSession(env, caller, session, change)).expires_at}.`),
+});
 
 const close = sessionTool({
   name: "close",
@@ -182,6 +191,7 @@ const extract = sessionTool({
 
 export const tools: readonly Tool[] = [
   open,
+  extend,
   close,
   observe,
   screenshot,

@@ -3,8 +3,10 @@ import { listSessions } from "../../account/sessions.ts";
 import { choice } from "../../protocol/input.ts";
 import {
   type BrowserInfo,
+  browserChange,
   browserInfo,
   browserOptions,
+  sessionChange,
   sessionEvent,
   sessionInfo,
   sessionOptions,
@@ -12,7 +14,7 @@ import {
   toSessionInfo,
 } from "../../protocol/session.ts";
 import { unwrap } from "../../runtime/outcome.ts";
-import { openSession, sessionStub } from "../../runtime/session-stub.ts";
+import { changeSession, openSession, sessionStub } from "../../runtime/session-stub.ts";
 import { defineRoute, type Route, type RouteRequest } from "../route.ts";
 
 const listQuery = z.strictObject({ status: choice(["active", "closed"]).optional() });
@@ -58,6 +60,15 @@ export const lifecycleRoutes: Route[] = [
     scope: "read",
     answer: browserInfo,
     handle: read,
+  }),
+  defineRoute({
+    method: "PATCH",
+    path: "/v1/browsers/:id",
+    summary: "Extend a browser, or give it more files",
+    scope: "execute",
+    body: browserChange,
+    answer: browserInfo,
+    handle: ({ env, caller, id, body }) => changeSession(env, caller, id, body),
   }),
   defineRoute({
     method: "DELETE",
@@ -107,6 +118,19 @@ export const lifecycleRoutes: Route[] = [
     scope: "read",
     answer: sessionAnswer,
     handle: async (request) => ({ session: toSessionInfo(await read(request)) }),
+  }),
+  defineRoute({
+    method: "PATCH",
+    path: "/v1/sessions/:id",
+    summary: "Extend a session, or give it more files",
+    scope: "execute",
+    body: sessionChange,
+    answer: sessionAnswer,
+    handle: async ({ env, caller, id, body }) => ({
+      session: toSessionInfo(
+        await changeSession(env, caller, id, { ttl_seconds: body.ttlSeconds, file_ids: body.fileIds }),
+      ),
+    }),
   }),
   defineRoute({
     method: "DELETE",

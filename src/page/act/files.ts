@@ -1,9 +1,7 @@
 // The browser shares no disk with the service, so files cross in pieces of base64.
 import { quote } from "../../protocol/tree.ts";
-import type { PageAnswer } from "../contract.ts";
 import { closest } from "../dom.ts";
 import { Refusal } from "../errors.ts";
-import { blobs } from "../hook/channel.ts";
 import { announceChange } from "./keystrokes.ts";
 import { beginOn, describe, requireEnabled, requireNotInert } from "./reach.ts";
 
@@ -39,7 +37,7 @@ export function stageFile({ name, type }: { name: string; type: string }): void 
 }
 
 export function stageBytes(base64: string): void {
-  staged.at(-1)?.parts.push(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
+  staged.at(-1)?.parts.push(Uint8Array.fromBase64(base64));
 }
 
 export function finishUpload(): void {
@@ -52,47 +50,4 @@ export function finishUpload(): void {
   for (const { name, type, parts } of files) transfer.items.add(new File(parts, name, { type }));
   input.files = transfer.files;
   announceChange(input);
-}
-
-let downloadRequests: PageAnswer<unknown>["downloads"];
-
-/** A link with a `download` attribute shows in no protocol event until its response arrives. */
-export function watchDownloadRequests(): void {
-  navigation.addEventListener("navigate", ({ downloadRequest, destination }) => {
-    if (downloadRequest === null || (downloadRequests?.length ?? 0) >= 100) return;
-    downloadRequests = [
-      ...(downloadRequests ?? []),
-      { url: destination.url.slice(0, 4000), filename: downloadRequest },
-    ];
-  });
-}
-
-/** A PDF that the page made would go to the browser's viewer, and be lost with the page that holds it. */
-export function saveOwnPdfs(): void {
-  navigation.addEventListener("navigate", (event) => {
-    const href = event.destination.url;
-    if (event.downloadRequest !== null || blobs.get(href.split("#")[0] ?? "")?.type !== "application/pdf") return;
-    event.preventDefault();
-    queueMicrotask(() => Object.assign(document.createElement("a"), { href, download: "" }).click());
-  });
-}
-
-export function takeDownloadRequests(): PageAnswer<unknown>["downloads"] {
-  const taken = downloadRequests;
-  downloadRequests = undefined;
-  return taken;
-}
-
-export function describeBlob(url: string): { size: number; type: string } | undefined {
-  const blob = blobs.get(url);
-  return blob && { size: blob.size, type: blob.type };
-}
-
-export function readBlob({ url, start, end }: { url: string; start: number; end: number }): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).replace(/^.*,/, ""));
-    reader.onerror = () => reject(new Refusal("The page's file could not be read."));
-    reader.readAsDataURL((blobs.get(url) as Blob).slice(start, end));
-  });
 }

@@ -26,7 +26,11 @@ export function itemsOf(request: RunPlan["request"]): PlacedItem[] {
 }
 
 export function credentialsNamedIn(request: RunPlan["request"]): string[] {
-  return unionOf(request.credential_ids, ...itemsOf(request).map(({ item }) => item.act?.credentialIds));
+  return unionOf(
+    request.credential_ids,
+    request.http_auth && [request.http_auth.credential_id],
+    ...itemsOf(request).map(({ item }) => item.act?.credentialIds),
+  );
 }
 
 function checkAction({ item, loops }: PlacedItem, variables: RunVariables): void {

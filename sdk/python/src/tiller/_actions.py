@@ -109,3 +109,7 @@ class Actions(ABC):
     def fill(self, fields: list[types.FillField], **options: Unpack[types.FillOptions]) -> types.Observation:
         """Set several fields in order: text, an option or options, or true or false. submit sends their form."""
         return cast(types.Observation, self.act("fill", {**options, "fields": fields}))
+
+    def pdf(self, **options: Unpack[types.ObserveOptions]) -> types.Observation:
+        """Print the page to a PDF, which is listed in downloads."""
+        return cast(types.Observation, self.act("pdf", {**options}))

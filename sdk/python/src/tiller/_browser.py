@@ -4,7 +4,7 @@ from typing import Any, Literal, Self, Unpack, cast
 from ._actions import READ_ONLY_ACTIONS, Actions
 from ._errors import StaleFrameError
 from ._transport import Transport, given, item_path
-from .types import BrowserInfo, BrowserOptions, Observation, ObserveOptions, Preview, SessionEvent, Snapshot
+from .types import BrowserChange, BrowserInfo, BrowserOptions, Observation, ObserveOptions, Preview, SessionEvent, Snapshot
 
 _PATH = "/v1/browsers"
 
@@ -54,6 +54,10 @@ class Browser(Actions):
 
     def info(self) -> BrowserInfo:
         return cast(BrowserInfo, self._transport.json("GET", self._path))
+
+    def update(self, **change: Unpack[BrowserChange]) -> BrowserInfo:
+        """Sets a new end for the session, or stages more files for `upload`."""
+        return cast(BrowserInfo, self._transport.json("PATCH", self._path, body=given(change)))
 
     def close(self) -> BrowserInfo:
         return cast(BrowserInfo, self._transport.json("DELETE", self._path))

@@ -8,6 +8,7 @@ from ._transport import Transport, given, item_path
 from .types import (
     ActAnswer,
     ActKeywords,
+    BrowserChange,
     BrowserOptions,
     ExtractKeywords,
     ExtractWarning,
@@ -80,6 +81,10 @@ class Session:
 
     def info(self) -> SessionInfo:
         return cast(SessionInfo, self._transport.json("GET", self._path)["session"])
+
+    def update(self, **change: Unpack[BrowserChange]) -> SessionInfo:
+        """Sets a new end for the session, or stages more files for uploading."""
+        return cast(SessionInfo, self._transport.json("PATCH", self._path, body=_to_body(change))["session"])
 
     def close(self) -> SessionInfo:
         return cast(SessionInfo, self._transport.json("DELETE", self._path).get("session"))

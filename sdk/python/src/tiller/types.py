@@ -558,6 +558,16 @@ class BrowserOptionsViewport(TypedDict):
     height: int
 
 
+class BrowserOptionsHttpAuth(TypedDict):
+    username: str
+    credential_id: str
+
+
+class BrowserOptionsGeolocation(TypedDict):
+    latitude: float
+    longitude: float
+
+
 class BrowserOptions(TypedDict):
     url: NotRequired[str]
     """The page to open first"""
@@ -572,9 +582,32 @@ class BrowserOptions(TypedDict):
     input: NotRequired[Literal["synthetic", "trusted"]]
     profile: NotRequired[str]
     file_ids: NotRequired[list[str]]
+    http_auth: NotRequired[BrowserOptionsHttpAuth]
+    """Answers Basic challenges from the credential's origins"""
+    ignore_certificate_errors: NotRequired[bool]
+    geolocation: NotRequired[BrowserOptionsGeolocation]
     tier: NotRequired[Literal["performance", "sovereign"]]
     region: NotRequired[Literal["wnam", "enam", "sam", "weur", "eeur", "apac", "apac-ne", "apac-se", "oc", "afr", "me", "eu"]]
     """Places the session object only, not the browser"""
+
+
+class SessionOptionsHttpAuth(TypedDict):
+    username: str
+    credentialId: str
+
+
+class BrowserChange(TypedDict):
+    ttl_seconds: NotRequired[int]
+    """The session then ends this long from now"""
+    file_ids: NotRequired[list[str]]
+    """More Workspace files that upload may use"""
+
+
+class SessionChange(TypedDict):
+    ttlSeconds: NotRequired[int]
+    """The session then ends this long from now"""
+    fileIds: NotRequired[list[str]]
+    """More Workspace files that upload may use"""
 
 
 class ObserveRequest(TypedDict):
@@ -771,6 +804,10 @@ class RunRequest(TypedDict):
     input: NotRequired[Literal["synthetic", "trusted"]]
     profile: NotRequired[str]
     file_ids: NotRequired[list[str]]
+    http_auth: NotRequired[BrowserOptionsHttpAuth]
+    """Answers Basic challenges from the credential's origins"""
+    ignore_certificate_errors: NotRequired[bool]
+    geolocation: NotRequired[BrowserOptionsGeolocation]
     tier: NotRequired[Literal["performance", "sovereign"]]
     region: NotRequired[Literal["wnam", "enam", "sam", "weur", "eeur", "apac", "apac-ne", "apac-se", "oc", "afr", "me", "eu"]]
     """Places the session object only, not the browser"""

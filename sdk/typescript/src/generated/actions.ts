@@ -137,4 +137,9 @@ export abstract class Actions {
   fill(fields: FillField[], options?: Omit<ActionParams["fill"], "fields">): Promise<Observation> {
     return this.act("fill", { ...options, fields });
   }
+
+  /** Print the page to a PDF, which is listed in downloads */
+  pdf(options?: ActionParams["pdf"]): Promise<Observation> {
+    return this.act("pdf", { ...options });
+  }
 }

@@ -620,6 +620,16 @@ export interface BrowserOptionsViewport {
   height: number;
 }
 
+export interface BrowserOptionsHttpAuth {
+  username: string;
+  credential_id: string;
+}
+
+export interface BrowserOptionsGeolocation {
+  latitude: number;
+  longitude: number;
+}
+
 export interface BrowserOptions {
   /** The page to open first */
   url?: string;
@@ -634,9 +644,18 @@ export interface BrowserOptions {
   input?: "synthetic" | "trusted";
   profile?: string;
   file_ids?: string[];
+  /** Answers Basic challenges from the credential's origins */
+  http_auth?: BrowserOptionsHttpAuth;
+  ignore_certificate_errors?: boolean;
+  geolocation?: BrowserOptionsGeolocation;
   tier?: "performance" | "sovereign";
   /** Places the session object only, not the browser */
   region?: "wnam" | "enam" | "sam" | "weur" | "eeur" | "apac" | "apac-ne" | "apac-se" | "oc" | "afr" | "me" | "eu";
+}
+
+export interface SessionOptionsHttpAuth {
+  username: string;
+  credentialId: string;
 }
 
 export interface SessionOptions {
@@ -647,6 +666,7 @@ export interface SessionOptions {
   timezone?: string;
   input?: "synthetic" | "trusted";
   profile?: string;
+  geolocation?: BrowserOptionsGeolocation;
   tier?: "performance" | "sovereign";
   /** Places the session object only, not the browser */
   region?: "wnam" | "enam" | "sam" | "weur" | "eeur" | "apac" | "apac-ne" | "apac-se" | "oc" | "afr" | "me" | "eu";
@@ -655,6 +675,22 @@ export interface SessionOptions {
   allowedDomains?: string[];
   blockedDomains?: string[];
   allowRisks?: ("delete" | "purchase" | "transfer" | "account")[];
+  fileIds?: string[];
+  httpAuth?: SessionOptionsHttpAuth | BrowserOptionsHttpAuth;
+  ignoreCertificateErrors?: boolean;
+}
+
+export interface BrowserChange {
+  /** The session then ends this long from now */
+  ttl_seconds?: number;
+  /** More Workspace files that upload may use */
+  file_ids?: string[];
+}
+
+export interface SessionChange {
+  /** The session then ends this long from now */
+  ttlSeconds?: number;
+  /** More Workspace files that upload may use */
   fileIds?: string[];
 }
 
@@ -822,6 +858,10 @@ export interface RunRequest {
   input?: "synthetic" | "trusted";
   profile?: string;
   file_ids?: string[];
+  /** Answers Basic challenges from the credential's origins */
+  http_auth?: BrowserOptionsHttpAuth;
+  ignore_certificate_errors?: boolean;
+  geolocation?: BrowserOptionsGeolocation;
   tier?: "performance" | "sovereign";
   /** Places the session object only, not the browser */
   region?: "wnam" | "enam" | "sam" | "weur" | "eeur" | "apac" | "apac-ne" | "apac-se" | "oc" | "afr" | "me" | "eu";
@@ -993,6 +1033,7 @@ export interface ActionParams {
     fields: FillField[];
     submit?: boolean;
   };
+  pdf: ObserveOptions;
 }
 
 export interface ActionResults {
@@ -1020,4 +1061,5 @@ export interface ActionResults {
   drag_at: Observation;
   check: Observation;
   fill: Observation;
+  pdf: Observation;
 }
