@@ -15,7 +15,7 @@ import { root } from "../lib/paths.mjs";
 const REQUESTS = `browserOptions sessionOptions browserChange sessionChange
   observeRequest stepInput actRequest extractRequest newCredential
   credentialChange runTarget scriptItem runRequest automationRequest listingQuery runListQuery newKey usageQuery`;
-const ANSWERS = `browserInfo sessionInfo sessionEvent target observation preview snapshot findResult textResult provenance
+const ANSWERS = `browserInfo sessionInfo sessionEvent outcome pageMessage stepRequest target observation preview snapshot findResult textResult provenance
   candidate observeAnswer actAnswer extractWarning extractAnswer credentialInfo profileInfo fileInfo fileList runError
   runStep runFile runUsage callbackState runSummary runInfo runAccepted runList automationSummary automationInfo
   automationCreated automationList keyInfo issuedKey quantities usageReport callback`;

@@ -66,7 +66,7 @@ export const dialogPolicy = defineAction({
     prompt_text: z.string().max(LIMITS.typedChars).optional(),
   }),
   async run({ state }, { policy, prompt_text: promptText }) {
-    state.memory.dialogPolicy = { policy, promptText };
+    state.memory.dialogPolicy = { policy, promptText, isChosen: true };
     state.memoryChanged();
   },
 });

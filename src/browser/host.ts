@@ -10,7 +10,7 @@ export interface BrowserMemory {
   tabs: Record<string, { id: string; isNew: boolean }>;
   tabsOpened: number;
   activeTab?: string;
-  dialogPolicy: { policy: "dismiss" | "accept"; promptText?: string };
+  dialogPolicy: { policy: "dismiss" | "accept"; promptText?: string; isChosen?: boolean };
   /** Where the session has been, if it has a profile to save. */
   origins: string[];
   /** The credentials that it has typed, if it has a profile to save. */

@@ -2,7 +2,9 @@
 import { getDomain } from "tldts";
 import type { SeenRequest } from "../outcome/evidence.ts";
 import { endpointOf, hasFailed, isOwnWrite } from "../outcome/writes.ts";
-import type { Protocol } from "./cdp.ts";
+import type { Cdp, Protocol } from "./cdp.ts";
+import type { Changes } from "./changes.ts";
+import type { PageFrame } from "./page-frame.ts";
 
 const RECORDED_TYPES = new Set(["Document", "XHR", "Fetch"]);
 const MOST_PER_STEP = 200;
@@ -16,75 +18,88 @@ const siteOf = (url: string): string | undefined =>
 export interface Traffic {
   requests: SeenRequest[];
   hasUsedSocket: boolean;
-  /** The step asks something of the page, unlike a wait or a navigation, during which the page acts by itself. */
-  isPrompting: boolean;
   hasLeftPage: boolean;
 }
 
+export interface LoggedStep {
+  /** It asks something of the page, unlike a wait or a navigation, during which the page acts by itself. */
+  isPrompting: boolean;
+  actedFrame(): PageFrame;
+  /** Called even if the answer comes after the step is over. */
+  writeFailed(request: SeenRequest): void;
+}
+
 export class RequestLog {
-  readonly #onFailedWrite: (request: SeenRequest) => void;
-  readonly #open = new Map<string, { request: SeenRequest; isPrompted: boolean }>();
-  /** Each endpoint and status of a failure with no action behind them. */
+  readonly #open = new Map<string, { request: SeenRequest; promptedBy: LoggedStep | undefined }>();
+  /** Each endpoint and status of a failure that had no action behind it. */
   readonly #failing = new Set<string>();
-  #traffic: Traffic | undefined;
+  #current: { step: LoggedStep; traffic: Traffic } | undefined;
 
-  /** `onFailedWrite` is called even if the answer comes after its step is over. */
-  constructor(onFailedWrite: (request: SeenRequest) => void) {
-    this.#onFailedWrite = onFailedWrite;
-  }
-
-  startStep(isPrompting: boolean): Traffic {
-    this.#traffic = { requests: [], hasUsedSocket: false, isPrompting, hasLeftPage: false };
-    return this.#traffic;
+  startStep(step: LoggedStep): Traffic {
+    this.#current = { step, traffic: { requests: [], hasUsedSocket: false, hasLeftPage: false } };
+    return this.#current.traffic;
   }
 
   endStep(): void {
-    this.#traffic = undefined;
+    this.#current = undefined;
   }
 
-  /** `isMainFrame`: of the tab's top frame, as against an advertisement's or a widget's. */
-  begin(event: Protocol.Network.RequestWillBeSentEvent, isMainFrame: boolean): void {
-    const { requestId, type = "Other", redirectResponse, documentURL } = event;
-    const { method, url } = event.request;
-    if (redirectResponse) this.answer(requestId, { status: redirectResponse.status });
+  /** Listens to one of the tab's sessions. */
+  follow(cdp: Cdp, top: PageFrame, changes: Changes): void {
+    cdp.on("Network.requestWillBeSent", (event) => this.#begin(event, top));
+    cdp.on("Network.responseReceived", ({ requestId, response: { status } }) => {
+      if (this.#end(requestId, { status })) changes.announce();
+    });
+    cdp.on("Network.loadingFailed", ({ requestId, errorText, canceled }) => {
+      const isCancelled = canceled || errorText === "net::ERR_ABORTED";
+      if (this.#end(requestId, isCancelled ? { isCancelled } : { failure: errorText })) changes.announce();
+    });
+    cdp.on("Network.webSocketFrameSent", () => {
+      if (this.#current) this.#current.traffic.hasUsedSocket = true;
+    });
+    cdp.on("Page.frameNavigated", ({ frame }) => {
+      if (frame.id !== top.id) return;
+      if (this.#current) this.#current.traffic.hasLeftPage = true;
+      // A document that has gone sends no word of its requests.
+      for (const [id, { request }] of this.#open) if (!request.isDocument) this.#end(id, { isCancelled: true });
+    });
+  }
+
+  #begin(event: Protocol.Network.RequestWillBeSentEvent, top: PageFrame): void {
+    const {
+      requestId,
+      type = "Other",
+      redirectResponse,
+      frameId,
+      request: { method, url },
+    } = event;
+    if (redirectResponse) this.#end(requestId, { status: redirectResponse.status });
+    const { step, traffic } = this.#current ?? {};
     const isDocument = type === "Document";
-    if (!RECORDED_TYPES.has(type) || !url.startsWith("http") || (isDocument && !isMainFrame && method === "GET"))
-      return;
-    const traffic = this.#traffic;
-    const isOfNextPage = traffic?.hasLeftPage === true && !(isDocument && isMainFrame);
-    const isOwnSite = siteOf(url) === siteOf(documentURL);
+    // As against an advertisement's frame, or a widget's.
+    const frame = [top, step?.actedFrame()].find((own) => own?.id === frameId);
+    if (!RECORDED_TYPES.has(type) || !url.startsWith("http") || (isDocument && !frame && method === "GET")) return;
+    const isOfNextPage = traffic?.hasLeftPage === true && !(isDocument && frame === top);
+    const isOwnSite =
+      (isDocument && frame !== undefined) || [top, frame].some((own) => own && siteOf(own.url) === siteOf(url));
     const request = { method, url, isDocument, isOwnSite, isOfNextPage, failsAnyway: false };
     if (traffic && traffic.requests.length < MOST_PER_STEP) traffic.requests.push(request);
     if (this.#open.size >= MOST_OPEN) this.#open.clear();
-    this.#open.set(requestId, { request, isPrompted: traffic?.isPrompting === true && !isOfNextPage });
+    this.#open.set(requestId, { request, promptedBy: step?.isPrompting && !isOfNextPage ? step : undefined });
   }
 
-  answer(requestId: string, answer: Pick<SeenRequest, "status" | "failure">): void {
+  /** Whether it was a recorded request. */
+  #end(requestId: string, ending: Pick<SeenRequest, "status" | "failure" | "isCancelled">): boolean {
     const open = this.#open.get(requestId);
-    if (!open) return;
+    if (!open) return false;
     this.#open.delete(requestId);
-    const request = Object.assign(open.request, answer);
-    if (!hasFailed(request) || request.isDocument) return;
+    const request = Object.assign(open.request, ending);
+    if (!hasFailed(request) || request.isDocument) return true;
     if (this.#failing.size >= MOST_ENDPOINTS) this.#failing.clear();
     const failure = `${endpointOf(request)} ${request.status}`;
     request.failsAnyway = this.#failing.has(failure);
-    if (!open.isPrompted) this.#failing.add(failure);
-    else if (isOwnWrite(request)) this.#onFailedWrite(request);
-  }
-
-  /** The page called it off, or it turned out to be a file. Neither says how it fared. */
-  cancel(requestId: string): void {
-    const request = this.#open.get(requestId)?.request;
-    this.#open.delete(requestId);
-    if (request) request.isCancelled = true;
-  }
-
-  socketUsed(): void {
-    if (this.#traffic) this.#traffic.hasUsedSocket = true;
-  }
-
-  pageLeft(): void {
-    if (this.#traffic) this.#traffic.hasLeftPage = true;
-    for (const [id, { request }] of this.#open) if (!request.isDocument) this.cancel(id);
+    if (!open.promptedBy) this.#failing.add(failure);
+    else if (isOwnWrite(request)) open.promptedBy.writeFailed(request);
+    return true;
   }
 }

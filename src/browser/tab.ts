@@ -8,6 +8,7 @@ import { PageHold } from "./downloads/page-hold.ts";
 import type { BrowserHost, TabDownload } from "./host.ts";
 import { PageDocument } from "./page-document.ts";
 import { PageFrame } from "./page-frame.ts";
+import { RequestLog } from "./request-log.ts";
 import { Requests } from "./requests.ts";
 import { setUpTarget } from "./target-setup.ts";
 
@@ -37,6 +38,7 @@ export class Tab {
   readonly cdp: Cdp;
   readonly frames = new Map<string, PageFrame>();
   readonly requests = new Requests();
+  readonly log = new RequestLog();
   /** Frames in other processes whose sessions are still being set up. */
   readonly attaching = new Set<string>();
   readonly top: PageFrame;
@@ -281,6 +283,7 @@ export class Tab {
   }
 
   #followRequests(cdp: Cdp): void {
+    this.log.follow(cdp, this.top, this.#owner.changes);
     this.#on(cdp, "Network.requestWillBeSent", (event) => {
       this.requests.begin(event);
       const frame = this.frames.get(event.frameId ?? "");

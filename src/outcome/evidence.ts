@@ -88,6 +88,7 @@ export interface SeenRequest {
   failure?: string;
   isCancelled?: boolean;
   isDocument: boolean;
+  /** To the site of the page or of the frame that was acted in, or wherever their forms go. */
   isOwnSite: boolean;
   /** A page that the step led to made it while loading. */
   isOfNextPage: boolean;
@@ -97,10 +98,11 @@ export interface SeenRequest {
 
 export interface Evidence extends Review {
   /**
-   * "activate": a click, or a key that sets something off. "choose": a choice, which a page may save at once. "edit":
+   * "activate": a click, or a key that sets something off. "send": handing over a file.
+   * "choose": a choice, which a page may save at once. "edit":
    * typing, which is not finished until it is sent. "other": travel, waiting and looking around.
    */
-  intent: "activate" | "choose" | "edit" | "other";
+  intent: "activate" | "send" | "choose" | "edit" | "other";
   /** A click or a key: one that changes nothing is worth a word. */
   expectsChange: boolean;
   isSynthetic: boolean;
@@ -109,6 +111,8 @@ export interface Evidence extends Review {
   landing?: "same-address" | "elsewhere";
   requests: SeenRequest[];
   dialogs: DialogInfo[];
+  /** Those that arose during the step. */
+  errors: PageError[];
   /** The caller has set the dialog policy, and so expects its answers. */
   isPolicyChosen: boolean;
   /** Texts with which this site has turned down an earlier step. */

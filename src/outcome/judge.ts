@@ -17,6 +17,8 @@ export interface Judgement {
   complaints?: string[];
   /** The step was turned down in a way that leaves open whether the site made the change. */
   mayHaveHappened?: boolean;
+  /** It was the browser that turned it down, and not the site. */
+  isUnsent?: boolean;
 }
 
 interface Case {
@@ -35,20 +37,25 @@ const textsOf = (items: readonly { text: string }[]): string[] => items.map(({ t
 
 function says(texts: readonly string[]): string | undefined {
   const distinct = [...new Set(texts)].filter(
-    (text, _, all) => !all.some((other) => other !== text && other.includes(text)),
+    (text, _, all) => text && !all.some((other) => other !== text && other.includes(text)),
   );
   const quotes = distinct.slice(0, MOST_QUOTES).map((text) => quote(cutText(text, LONGEST_QUOTE)));
   return quotes.length > 0 ? `The page says ${quotes.join(", ")}.` : undefined;
 }
 
+function held(objections: readonly Objection[]): string {
+  const fields = objections.flatMap(({ field }) => field ?? []).slice(0, MOST_QUOTES);
+  return sentences(says(textsOf(objections)), fields.length > 0 && `Marked as invalid: ${fields.join(", ")}.`);
+}
+
 /** The most telling words that the page has offered. */
 function siteWords({ objections, evidence }: Case): string | undefined {
   const fresh = evidence.notices.filter(({ isRepeat, kind }) => !isRepeat && kind !== "stray");
-  return says(textsOf(objections)) ?? says(textsOf(fresh)) ?? says(evidence.remarks);
+  return held(objections) || (says(textsOf(fresh)) ?? says(evidence.remarks));
 }
 
 const unsentForm: Rule = ({ evidence: { unsent } }) =>
-  unsent === undefined ? undefined : rejected(`The browser did not send the form. ${unsent}`);
+  unsent === undefined ? undefined : { ...rejected(`The browser did not send the form. ${unsent}`), isUnsent: true };
 
 const dismissedDialog: Rule = ({ evidence, situation }) => {
   const dialog = evidence.dialogs.find(({ type, handled }) => type !== "alert" && handled === "dismiss");
@@ -93,8 +100,13 @@ const objectingPage: Rule = ({ evidence, objections, situation }) => {
   const firm = objections.filter(({ isFirm }) => isFirm);
   const isPraised = praise.some(({ isRepeat }) => !isRepeat) || (praise.length > 0 && situation.isSentOn);
   if (firm.length > 0 && !isPraised)
-    return { ...rejected(sentences("The site turned the step down.", says(textsOf(firm)))), complaints: textsOf(firm) };
-  return unknown(sentences("The site may not have accepted the step.", says(textsOf([...objections, ...praise]))));
+    return { ...rejected(sentences("The site turned the step down.", held(firm))), complaints: textsOf(firm) };
+  return unknown(
+    sentences(
+      "The site may not have accepted the step.",
+      held([...objections, ...praise.map(({ text }) => ({ text, isFirm: false }))]),
+    ),
+  );
 };
 
 const unansweredWrite: Rule = ({
@@ -136,6 +148,12 @@ const returnedSignIn: Rule = ({ evidence, situation }) => {
     return unknown("The same form came back, and asks for a password again.");
 };
 
+/** Typing and choosing read their own results back, and say so where they could not be sure. */
+const unconfirmedResult: Rule = ({ evidence }) => {
+  const doubt = evidence.errors.find(({ kind }) => /^(no_effect|unconfirmed|kept_choices)$/.test(kind));
+  return doubt && unknown(doubt.message);
+};
+
 const TRUSTED_ADVICE = 'If the page heeds only real input, use input: "trusted".';
 
 const nothingHappened: Rule = ({ evidence }) => {
@@ -155,6 +173,7 @@ const RULES = [
   failedRead,
   failedElsewhere,
   returnedSignIn,
+  unconfirmedResult,
   nothingHappened,
 ];
 

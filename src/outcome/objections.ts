@@ -6,7 +6,10 @@ import { hasFailed, isRedirect, type Writes } from "./writes.ts";
 /** A firm objection turns the step down. A doubtful one leaves it unknown. */
 export interface Objection {
   isFirm: boolean;
+  /** The page's own words, if it has any. */
   text: string;
+  /** The field that is marked as invalid. */
+  field?: string;
 }
 
 type Weight = "firm" | "doubtful" | undefined;
@@ -20,6 +23,8 @@ export interface Situation {
   /** Something was sent that may have been the change itself. */
   hasSent: boolean;
   isAccepted: boolean;
+  /** Whatever error shows after a file was handed over is about that file. */
+  isUpload: boolean;
   /** A new page came by way of a redirect or a script, which is how sites go on after a success. */
   isSentOn: boolean;
   isOnNewPage: boolean;
@@ -37,6 +42,7 @@ export function situationOf({ aimed, forms, landing, requests, intent }: Evidenc
     form,
     hasSent: isAccepted || writes.unanswered.length > 0 || writes.others.some((request) => !hasFailed(request)),
     isAccepted,
+    isUpload: intent === "send",
     isSentOn: landing !== undefined && (pages.some(isRedirect) || writes.accepted.some((write) => !write.isDocument)),
     isOnNewPage: landing !== undefined,
     isOnOtherPage: landing === "elsewhere" && !form,
@@ -54,6 +60,7 @@ function weighError(notice: Notice, situation: Situation): Weight {
   const wasAsked = attempt !== undefined || hasSent;
   // Sites also confirm a deletion in red.
   if (words === "success") return !isAccepted && wasAsked && kind !== "stray" ? "doubtful" : undefined;
+  if (situation.isUpload) return isAccepted || (isToneGuessed && !words) ? "doubtful" : "firm";
   if (kind === "stray") {
     if (form && attempt === "surely") return words || !(hasSent && (isSentOn || !isOnNewPage)) ? "firm" : "doubtful";
     return wasAsked && (words || form) ? "doubtful" : undefined;
@@ -112,19 +119,16 @@ export function objectionsIn(evidence: Evidence, situation: Situation): Objectio
     .filter(({ type }) => type === "alert")
     .map(({ message }): Notice => ({ role: "alert", kind: "banner", text: message }));
   const isUnsent = situation.form && !situation.isOnNewPage;
-  const weighed: [Weight, string][] = [
-    ...[...notices, ...alerts].map((notice): [Weight, string] => [
-      weighNotice(notice, situation, evidence),
-      notice.text,
-    ]),
-    ...(situation.form?.invalid ?? []).map((invalid): [Weight, string] => [
-      weighField(invalid, situation, evidence),
-      invalid.text || `The ${invalid.field} is marked as invalid.`,
-    ]),
-    ...remarks.map((text): [Weight, string] => [
-      isUnsent && toneOfWords(text) === "error" ? "doubtful" : undefined,
-      text,
-    ]),
+  const weighed = [
+    ...[...notices, ...alerts].map((notice) => ({
+      weight: weighNotice(notice, situation, evidence),
+      text: notice.text,
+    })),
+    ...(situation.form?.invalid ?? []).map((invalid) => ({
+      ...invalid,
+      weight: weighField(invalid, situation, evidence),
+    })),
+    ...remarks.map((text) => ({ weight: isUnsent && toneOfWords(text) === "error" ? "doubtful" : undefined, text })),
   ];
-  return weighed.flatMap(([weight, text]) => (weight ? { isFirm: weight === "firm", text } : []));
+  return weighed.flatMap(({ weight, ...objection }) => (weight ? { ...objection, isFirm: weight === "firm" } : []));
 }

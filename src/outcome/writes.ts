@@ -5,6 +5,9 @@ import type { SeenRequest } from "./evidence.ts";
 const TELEMETRY =
   /(?<![a-z])(analytics?|beacons?|collect|telemetry|track(ing)?|metrics|rum|pixel|ping|heartbeat|sentry|vitals|stats|log|csp-report)(?![a-z])[^/]*(\/(v\d+|events?|batch|clicks?))*\/?$/i;
 
+/** After these a page may try again by itself, as when it has renewed a token. */
+const PASSING_STATUSES = [401, 403, 419, 429, 502, 503];
+
 type Call = Pick<SeenRequest, "method" | "url" | "status" | "failure">;
 
 export const isWrite = ({ method }: Call): boolean => !/^(GET|HEAD|OPTIONS)$/.test(method);
@@ -21,11 +24,7 @@ function isIncidental({ url, isDocument, failsAnyway }: SeenRequest): boolean {
 /** A write that the step itself asked of the page's own site. */
 export function isOwnWrite(request: SeenRequest): boolean {
   return (
-    isWrite(request) &&
-    !request.isOfNextPage &&
-    !request.isCancelled &&
-    (request.isOwnSite || request.isDocument) &&
-    !isIncidental(request)
+    isWrite(request) && !request.isOfNextPage && !request.isCancelled && request.isOwnSite && !isIncidental(request)
   );
 }
 
@@ -39,8 +38,10 @@ export interface Writes {
 
 export function writesAmong(requests: readonly SeenRequest[]): Writes {
   const all = requests.filter((request) => isWrite(request) && !request.isOfNextPage);
-  // A page may try again by itself, as after renewing a token.
-  const lastTries = [...new Map(all.map((request) => [`${request.method} ${request.url}`, request])).values()];
+  const isTriedAgain = ({ method, url, status, failure }: SeenRequest, index: number): boolean =>
+    (failure !== undefined || PASSING_STATUSES.includes(status ?? 0)) &&
+    all.slice(index + 1).some((later) => later.method === method && later.url === url);
+  const lastTries = all.filter((request, index) => !isTriedAgain(request, index));
   const own = lastTries.filter(isOwnWrite);
   return {
     accepted: own.filter((request) => !hasFailed(request) && !isUnanswered(request)),

@@ -4,7 +4,6 @@ import { guardTaintedFields } from "./act/focus.ts";
 import { followRealPointer } from "./act/pointer-events.ts";
 import { watchRealPointer } from "./act/pointer-guard.ts";
 import { guardRealTyping } from "./act/type.ts";
-import { takeUnsentForm, watchUnsentForms } from "./act/unsent-form.ts";
 import type { PageAnswer, PageMethods } from "./contract.ts";
 import { watchFreezing } from "./downloads/freezing.ts";
 import type { Neighbour } from "./downloads/other-agents.ts";
@@ -17,6 +16,7 @@ import { bindFrame } from "./frames.ts";
 import { watchGlides } from "./glide.ts";
 import { awaitHook } from "./hook/channel.ts";
 import { methods } from "./methods.ts";
+import { takeSeen, watchOutcomes } from "./outcome/review.ts";
 import { watchEdits } from "./own-actions.ts";
 import { adoptShadowRoot, takeShadowSuspects } from "./read/shadow-suspects.ts";
 import { visibleCopy } from "./read/text.ts";
@@ -39,7 +39,7 @@ async function call(method: keyof PageMethods, argument: never, notAfter: number
     lastId: lastGivenId(),
     edited: takeEditedValues(),
     downloads: takeDownloadRequests(),
-    unsentForm: takeUnsentForm(),
+    seen: takeSeen(),
     ...outcome,
   };
   return JSON.stringify(answer);
@@ -67,7 +67,7 @@ if (!scope[key]) {
   scope[key] = agent;
   awaitHook();
   guardTaintedFields();
-  watchUnsentForms();
+  watchOutcomes();
   watchDownloadRequests();
   watchFreezing();
   watchRealPointer();

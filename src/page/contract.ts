@@ -1,5 +1,6 @@
 // What passes between the session object and the script in a page. The page never cuts text short, because a secret
 // cut in two could not be recognised: the session object redacts first and cuts afterwards.
+import type { Seen } from "../outcome/evidence.ts";
 import type { ControlFacts } from "../protocol/control-facts.ts";
 import type { Failure } from "../protocol/errors.ts";
 import type { Challenge, Observation, PageError, Pagination } from "../protocol/observation.ts";
@@ -129,8 +130,8 @@ export interface PageAnswer<Value> {
   edited?: [shownAs: string, value: string][];
   /** Downloads that the page has asked for since the last answer. */
   downloads?: { url: string; filename: string }[];
-  /** Why the browser has refused to submit a form since the last answer. */
-  unsentForm?: string;
+  /** Absent from a page whose script was put in by an earlier release. */
+  seen?: Seen;
   value?: Value;
   failure?: Failure;
 }

@@ -12,6 +12,7 @@ const FRAMES_AT_REST = 4;
 
 let startedAt = 0;
 let needsPaint = false;
+let hasSettled = false;
 
 /** The shadow roots of the last reading: each lists its own animations. */
 export const knownRoots = new Set<ShadowRoot>();
@@ -85,7 +86,15 @@ function nextAnimationEnd(): number | undefined {
   return waits.length > 0 ? waits.reduce((a, b) => Math.min(a, b)) : undefined;
 }
 
+/** Whether the page has been waited for since this was last asked. */
+export function takeHasSettled(): boolean {
+  const taken = hasSettled;
+  hasSettled = false;
+  return taken;
+}
+
 export async function settle({ withinMs }: SettleRequest): Promise<void> {
+  hasSettled = true;
   const endsAt = performance.now() + withinMs;
   tellHook(MESSAGE.actionResumed);
   if (needsPaint) {

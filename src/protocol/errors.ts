@@ -16,6 +16,7 @@ export const ERROR_STATUS = {
   too_large: 413,
   element_not_found: 422,
   not_actionable: 422,
+  rejected: 422,
   rate_limited: 429,
   capacity: 429,
   internal: 500,

@@ -1,6 +1,9 @@
 import { z } from "zod";
 import { queryFlag } from "./input.ts";
 import { LIMITS } from "./limits.ts";
+import { dialogInfo, outcome, pageError, pageMessage } from "./outcome.ts";
+
+export type { DialogInfo, PageError } from "./outcome.ts";
 
 export const elementRef = z
   .string()
@@ -46,9 +49,6 @@ export type Target = z.output<typeof target>;
 const tab = z.object({ id: z.string(), url: z.string(), title: z.string(), active: z.boolean(), new: z.boolean() });
 export type TabInfo = z.output<typeof tab>;
 
-const dialog = z.object({ type: z.string(), message: z.string(), handled: z.enum(["accept", "dismiss"]) });
-export type DialogInfo = z.output<typeof dialog>;
-
 const download = z.object({
   id: z.string(),
   filename: z.string(),
@@ -58,9 +58,6 @@ const download = z.object({
   error: z.string().optional(),
 });
 export type Download = z.output<typeof download>;
-
-const pageError = z.object({ kind: z.string(), message: z.string() });
-export type PageError = z.output<typeof pageError>;
 
 const pagination = z.object({
   next: z.string().optional(),
@@ -85,7 +82,7 @@ export const observation = z.object({
   truncated: z.boolean(),
   targets: z.array(target).optional(),
   tabs: z.array(tab),
-  dialogs: z.array(dialog),
+  dialogs: z.array(dialogInfo),
   dialog_policy: z.enum(["dismiss", "accept"]),
   downloads: z.array(download),
   navigation: z.object({
@@ -94,6 +91,8 @@ export const observation = z.object({
     is_pdf: z.boolean(),
   }),
   errors: z.array(pageError),
+  messages: z.array(pageMessage).describe("Alerts, status messages and toasts, also those that have gone again"),
+  outcome: outcome.optional(),
   scroll: z.object({ above: z.number(), below: z.number() }),
   scrollables: z.array(
     z.object({ ref: z.string(), above: z.number(), below: z.number(), left: z.number(), right: z.number() }),

@@ -5,6 +5,7 @@ import { choice, identifier, lowerTrimmed, urlText } from "./input.ts";
 import { LIMITS } from "./limits.ts";
 import { listingQuery } from "./listing.ts";
 import { observation } from "./observation.ts";
+import { consequences } from "./outcome.ts";
 import { browserOptions } from "./session.ts";
 import { actRequest, variablesInput } from "./verbs.ts";
 
@@ -128,6 +129,7 @@ export const runStep = z.object({
   warnings: z.array(extractWarning).optional().describe("Extracted values that the page does not contain"),
   url: z.string().optional().describe("Of the active tab afterwards"),
   duration_ms: z.number().optional(),
+  ...consequences.shape,
 });
 export type RunStep = z.output<typeof runStep>;
 

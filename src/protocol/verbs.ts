@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { EFFECTS } from "./errors.ts";
 import { choice, identifier } from "./input.ts";
+import { consequences } from "./outcome.ts";
 import { provenance } from "./provenance.ts";
 import { DESTINATION_RISKS, GATE_RISKS } from "./session.ts";
 
@@ -88,6 +89,7 @@ const stepResult = candidate.omit({ options: true }).extend({
     .object({ effect: z.enum(EFFECTS) })
     .optional()
     .describe("Whether a step that failed had an effect"),
+  ...consequences.shape,
 });
 export type StepResult = z.output<typeof stepResult>;
 
@@ -109,6 +111,11 @@ export const stepInput = z.strictObject({
   withheld: ignored,
   code: ignored,
   message: ignored,
+  outcome: ignored,
+  messages: ignored,
+  dialogs: ignored,
+  errors: ignored,
+  requests: ignored,
   details: ignored,
 });
 export type StepInput = z.output<typeof stepInput>;

@@ -4,14 +4,15 @@ import { type Action, actionSchema, declarationOf } from "../actions/registry.ts
 import { type Step, targetsOf, withRefs } from "../actions/step.ts";
 import type { Cause } from "../browser/settling.ts";
 import type { TabAccess } from "../browser/tab-access.ts";
-import type { Refusal } from "../policy/destination.ts";
 import type { Caller } from "../protocol/caller.ts";
 import { type Effect, hasCode, TillerError } from "../protocol/errors.ts";
 import { parseInput } from "../protocol/input.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Observation, ObserveOptions } from "../protocol/observation.ts";
+import type { Consequences } from "../protocol/outcome.ts";
 import type { DestinationRisk } from "../protocol/session.ts";
 import type { Finder, FindOptions, Found } from "./finder.ts";
+import { StepWatch } from "./outcome/step-watch.ts";
 import type { Reader } from "./reading.ts";
 import { screenControl, withheld } from "./screen.ts";
 
@@ -32,6 +33,8 @@ export interface StepOutcome {
   found: Found[];
   result?: ActionResult;
   observation?: Observation;
+  /** What it caused, whether or not it failed. */
+  consequences?: Consequences;
 }
 
 type Performer = Reader & { caller: Caller; finder: Finder; effect: Effect };
@@ -95,7 +98,6 @@ async function act(
   };
   if (declaration.readOnly) return (await declaration.run(context, action)) ?? undefined;
 
-  state.unsentForm = undefined;
   tab.requests.isActing = action.type !== "wait";
   tab.failure = undefined;
   if (!tab.download?.isSaving && action.type !== "wait") tab.download = undefined;
@@ -116,17 +118,6 @@ async function settle(performer: Performer, cause: Cause, options?: ObserveOptio
     const message = "The action was done, but the page keeps navigating and could not be read. Observe again.";
     throw new TillerError("navigation_failed", message);
   }
-}
-
-/** Throws if the step was delivered but did not get through. */
-function judge({ state, browser }: Performer, { tab }: TabAccess, refusalBefore: Refusal | undefined): void {
-  const refusal = browser.lastRefusal;
-  if (refusal && refusal !== refusalBefore)
-    throw withheld({ kind: "destination", risk: refusal.risk }, refusal.message);
-  if (state.unsentForm)
-    throw new TillerError("not_actionable", `The browser did not send the form. ${state.unsentForm}`);
-  if (tab.failure)
-    throw new TillerError("navigation_failed", `The step led to a page that could not be loaded: ${tab.failure}.`);
 }
 
 function explain({ state }: Performer, error: TillerError, effect: Effect, asker: Asker): TillerError {
@@ -152,40 +143,45 @@ export async function perform(
   asker: Asker,
   options: PerformOptions,
 ): Promise<StepOutcome> {
-  const { state, browser, finder } = performer;
+  const { state, finder } = performer;
   const effectBefore = performer.effect;
   const found: Found[] = [];
   let access: TabAccess | undefined;
+  let watch: StepWatch | undefined;
   let isDone = false;
   try {
     const action = await resolve(performer, step, options, found);
     access = await checkFrame(performer, action, options.frameId);
     const { tab } = access;
     const cause: Cause = { tab, requestsBefore: tab.requests.started, frame: tab.top };
-    const refusalBefore = browser.lastRefusal;
     const { readOnly } = declarationOf(action);
     if (!readOnly) performer.effect = "unknown";
+    watch = readOnly ? undefined : new StepWatch(state, access, action, cause);
     const result = await act(performer, access, action, asker, cause);
-    if (readOnly) return { found, result };
+    if (!watch) return { found, result };
 
     isDone = true;
     performer.effect = "done";
     state.frames.invalidateAll();
     const observation = await settle(performer, cause, options.observe);
-    if (!isDirect(asker) && action.type !== "wait") judge(performer, access, refusalBefore);
+    // The next step must not begin, nor a run end, before a slow server has had its say.
+    while (!isDirect(asker) && (await watch.awaitWrites())) await settle(performer, cause);
+    watch.judge(observation);
+    if (!isDirect(asker) && action.type !== "wait") watch.requireAccepted();
     finder.noteStep(action.type, found[0]?.control);
-    return { found, result, observation };
+    return { found, result, observation, consequences: watch.end() };
   } catch (error) {
+    const consequences = watch?.end();
     if (!(error instanceof TillerError)) throw error;
     const mayHaveActed = access?.hasSentInput && !declarationOf(step).readOnly;
-    const effect = isDone ? "done" : (error.details?.effect ?? (mayHaveActed ? "unknown" : "none"));
+    const effect = error.details?.effect ?? (isDone ? "done" : mayHaveActed ? "unknown" : "none");
     performer.effect = effect === "none" ? effectBefore : effect;
     if (effect === "done" || (effect === "unknown" && error.code !== "not_actionable")) state.frames.invalidateAll();
     // The element came from an old reading, and nothing was changed: a new reading settles it.
     const wasOutdated = found.some(({ isFresh }) => !isFresh) && hasCode(error, "element_not_found", "not_actionable");
     if (effect !== "none" || wasOutdated) finder.forget();
     if (effect === "none" && wasOutdated) return perform(performer, step, asker, options);
-    return { found, error: explain(performer, error, effect, asker) };
+    return { found, error: explain(performer, error, effect, asker), consequences };
   }
 }
 

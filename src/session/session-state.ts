@@ -13,6 +13,7 @@ import { Downloads } from "./downloads.ts";
 import { FrameLedger } from "./frame-ledger.ts";
 import { Backlog } from "./observation/backlog.ts";
 import type { LastObservation } from "./observation/lines.ts";
+import { Witness } from "./outcome/witness.ts";
 
 const MEMORY_KEY = "browser-memory";
 const LONGEST_MESSAGE = 2000;
@@ -49,10 +50,9 @@ export class SessionState implements BrowserHost {
   readonly errors = new Backlog<PageError>();
   readonly dialogs = new Backlog<DialogInfo>();
   readonly knownRefs = new Map<string, string>();
+  readonly witness: Witness = new Witness(this);
   last: LastObservation | undefined;
   readonly #home: SessionHome;
-  /** Why the browser refused to submit a form during the current action. */
-  unsentForm: string | undefined;
 
   constructor(home: SessionHome) {
     const { env, storage, accountId, sessionId, options } = home;
@@ -124,10 +124,13 @@ export class SessionState implements BrowserHost {
     this.errors.add({ kind, message: this.clean(message) });
   }
 
-  answered({ edited = [], downloads = [], unsentForm }: PageAnswer<unknown>): void {
-    this.unsentForm ??= unsentForm;
+  answered({ edited = [], downloads = [], token, seen }: PageAnswer<unknown>): void {
     for (const [shownAs, value] of edited) this.keyring.noteEdit(shownAs, value);
     for (const { url, filename } of downloads) this.downloads.expected.announce(url, filename);
+    if (!seen) return;
+    this.witness.heard(token, seen);
+    for (const error of seen.errors) this.failed(error);
+    this.errors.countUnseen(seen.errorCount - seen.errors.length);
   }
 
   download(download: IncomingDownload): Promise<Download> {

@@ -133,11 +133,18 @@ describe("a script", () => {
     expect(await noted()).toEqual([]);
   });
 
-  test("warns when a step's confirmation was dismissed", async () => {
-    const run = await runOn(`<button onclick="confirm('Sure?') && note('sent')">Archive</button>`, {
-      script: [click("Archive"), { action: { type: "dialog_policy", policy: "accept" } }, click("Archive")],
+  test("fails at a dismissed confirmation, and only warns if the script chose to dismiss it", async () => {
+    const page = `<button onclick="confirm('Sure?') && note('sent')">Archive</button>`;
+    expect(await runOn(page, { script: [click("Archive", { optional: true })] })).toMatchObject({
+      status: "failed",
+      error: { code: "rejected", message: expect.stringMatching(/"Sure\?".*dialog_policy/) },
+      steps: [{ dialogs: [{ type: "confirm", message: "Sure?", handled: "dismiss" }] }],
     });
-    expect(run.warnings).toEqual([expect.stringMatching(/^Step 0 met a dialog/)]);
+    const answer = (policy) => ({ action: { type: "dialog_policy", policy } });
+    const run = await runOn(page, {
+      script: [answer("dismiss"), click("Archive"), answer("accept"), click("Archive")],
+    });
+    expect(run.warnings).toEqual([expect.stringMatching(/^Step 1 met a dialog/)]);
     expect(await noted()).toEqual(["sent"]);
   });
 

@@ -106,8 +106,8 @@ test("Fomantic UI: drop-downs without ARIA are chosen from, and their old labels
   const browser = await show("fomantic.js");
   const refShowing = (text) => new RegExp(`\\[ref=(\\w+)\\].*"${text}"`).exec(browser.last.tree)[1];
   await browser.act("select", { ref: refShowing("Choose area"), values: ["Docs"] });
-  await browser.act("select", { ref: refShowing("Bug Docs"), values: ["Feature", "Docs"] });
-  const chosen = await browser.act("select", { ref: refShowing("Docs Feature"), values: ["Bug"] });
+  await browser.act("select", { ref: refShowing("Bug"), values: ["Feature", "Docs"] });
+  const chosen = await browser.act("select", { ref: refShowing("Feature"), values: ["Bug"] });
   expect(state(chosen)).toBe("kind=&area=2&labels=1&topics=1");
 });
 

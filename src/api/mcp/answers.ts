@@ -3,6 +3,7 @@ import type { ErrorCode, Failure } from "../../protocol/errors.ts";
 import type { ExtractAnswer } from "../../protocol/extract.ts";
 import { fence } from "../../protocol/fence.ts";
 import type { FindResult, Observation, TextResult } from "../../protocol/observation.ts";
+import type { Outcome } from "../../protocol/outcome.ts";
 import { cutText, quote, renderLine } from "../../protocol/tree.ts";
 import type { ActAnswer, ObserveAnswer, StepResult } from "../../protocol/verbs.ts";
 
@@ -10,6 +11,12 @@ const LONGEST_URL = 500;
 const LONGEST_ERROR = 200;
 const ERRORS_SHOWN = 3;
 const DOWNLOADS_SHOWN = 5;
+const MESSAGES_SHOWN = 5;
+
+const VERDICT_ADVICE: Record<Outcome["verdict"], string> = {
+  rejected: "The action did not get through.",
+  unknown: "Whether the action had its effect is unknown. Check the page before you repeat it.",
+};
 
 /** Their messages may quote the page. */
 const QUOTES_PAGE: readonly ErrorCode[] = [
@@ -27,11 +34,18 @@ function place({ url, title }: { url: string; title: string }): string {
   return `${quote(title)} ${cutText(url, LONGEST_URL)}${url.length > LONGEST_URL ? "…" : ""}`;
 }
 
-function happenings({ tabs, dialogs, downloads, errors }: Observation): string[] {
+function happenings({ tabs, dialogs, downloads, errors, messages, outcome, tree, tree_diff }: Observation): string[] {
   const refusalsFirst = errors.toSorted(
     (a, b) => Number(b.kind === "destination_refused") - Number(a.kind === "destination_refused"),
   );
+  // What still stands on the page is in the tree.
+  const isInTree = (text: string): boolean => (tree ?? tree_diff ?? "").includes(quote(text));
   return [
+    ...(outcome ? [`outcome ${outcome.verdict} ${quote(outcome.reason)}`] : []),
+    ...messages
+      .filter(({ text }) => !isInTree(text))
+      .slice(-MESSAGES_SHOWN)
+      .map(({ role, text }) => `message ${role} ${quote(text)}`),
     ...(tabs.length > 1 ? tabs : []).map(
       (tab) => `tab ${tab.id}${tab.new ? " [new]" : ""} ${tab.active ? "[active]" : place(tab)}`,
     ),
@@ -40,14 +54,16 @@ function happenings({ tabs, dialogs, downloads, errors }: Observation): string[]
       .slice(-DOWNLOADS_SHOWN)
       .map(({ id, filename, state }) => `download ${id} ${quote(filename)} [${state}]`),
     ...refusalsFirst
+      .filter(({ message }) => !outcome?.reason.includes(message))
       .slice(0, ERRORS_SHOWN)
       .map(({ kind, message }) => `error ${kind} ${quote(cutText(message, LONGEST_ERROR))}`),
   ];
 }
 
 export function pageText(observation: Observation): string {
-  const { tree, tree_diff: diff, truncated, scroll, navigation, challenge, dialogs } = observation;
+  const { tree, tree_diff: diff, truncated, scroll, navigation, challenge, dialogs, outcome } = observation;
   return joinLines(
+    outcome && VERDICT_ADVICE[outcome.verdict],
     diff !== undefined && (diff ? "Changed lines:" : "The tree did not change."),
     fence(joinLines(place(observation), ...happenings(observation), tree ?? diff)),
     truncated &&
@@ -73,14 +89,28 @@ export function readingText({ text, truncated, total }: TextResult, offset: numb
   );
 }
 
-function stepLine({ action, description, ok, withheld, code, failure, message }: StepResult): string {
-  const outcome = ok ? "done" : withheld ? `withheld (${withheld.risk})` : `failed (${code ?? failure})`;
-  return `${outcome}: ${action} ${quote(description)}${message ? ` ${quote(message)}` : ""}`;
+function stepLine({
+  action,
+  description,
+  ok,
+  withheld,
+  code,
+  failure,
+  outcome,
+  message = outcome?.reason,
+}: StepResult): string {
+  const result = ok
+    ? (outcome?.verdict ?? "done")
+    : withheld
+      ? `withheld (${withheld.risk})`
+      : `failed (${code ?? failure})`;
+  return `${result}: ${action} ${quote(description)}${message ? ` ${quote(message)}` : ""}`;
 }
 
 export function actText({ ok, steps, observation }: ActAnswer & { observation?: Observation }): string {
   return joinLines(
     !ok && "The act did not finish.",
+    steps.some(({ outcome }) => outcome?.verdict === "unknown") && VERDICT_ADVICE.unknown,
     fence(steps.map(stepLine).join("\n"), "steps"),
     observation ? pageText(observation) : "The page could not be read afterwards. Call observe.",
   );

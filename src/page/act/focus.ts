@@ -5,9 +5,9 @@ import { Refusal } from "../errors.ts";
 import { isEditor, isInTaintedField, isTextControl, rawValue, taint } from "../fields.ts";
 import { frameIdOf } from "../frames.ts";
 import { hitTest, scrollsClearOf } from "../hit-test.ts";
+import { aimAtFormOf } from "../outcome/forms.ts";
 import { currentAction, startAction } from "../settle.ts";
 import { beginOn, describe, reach, requireEnabled, requireNotInert } from "./reach.ts";
-import { watchFormOf } from "./unsent-form.ts";
 
 export function hasFocus(element: Element): boolean {
   const focused = focusedElement();
@@ -15,7 +15,7 @@ export function hasFocus(element: Element): boolean {
 }
 
 function readyForKeys(focused: Element | undefined): FocusState {
-  if (focused) watchFormOf(focused);
+  if (focused) aimAtFormOf(focused);
   const tainted = isInTaintedField(focused);
   const isField = focused && !tainted && (isTextControl(focused) || isEditor(focused));
   return { tainted, text: isField ? rawValue(focused) : undefined };

@@ -5,10 +5,10 @@ import { Refusal, reportError } from "../errors.ts";
 import { isEditor, isTextControl } from "../fields.ts";
 import { frameIdOf, intoFrame } from "../frames.ts";
 import type { Hit } from "../hit-test.ts";
+import { aimAtFormOf } from "../outcome/forms.ts";
 import { startAction, watchChanges } from "../settle.ts";
 import { dismissPopovers, fire, moveOnto } from "./pointer-events.ts";
 import { beginOn, reach, requireEnabled } from "./reach.ts";
-import { watchFormOf } from "./unsent-form.ts";
 
 const FOCUSABLE = "a[href],button,input,select,textarea,summary,[tabindex]";
 
@@ -33,7 +33,7 @@ function afterRedraw(target: Element, findAgain: () => Element): Element {
 export function clickOn(hit: Hit, aimedAt: Element = hit.element, findAgain?: () => Element): void {
   let { element } = hit;
   let target = aimedAt;
-  watchFormOf(aimedAt);
+  aimAtFormOf(aimedAt);
   dismissPopovers(element);
   moveOnto(element, hit);
   // Hovering may redraw a control's inside, or the control itself.

@@ -144,7 +144,7 @@ function findBoxes(isFirstLook: boolean): Set<Element> {
 
 function noteRemark(element: Element): void {
   if (happenings.remarks.length >= MOST_REMARKS || element.childElementCount > 0 || !isRendered(element)) return;
-  if (element.closest("button,a,label,option,textarea,[contenteditable]")) return;
+  if (element.closest("button,a,label,option,textarea,[contenteditable],table,[role=row],article")) return;
   const text = tidy(textContent(element) ?? "");
   if (text.length <= LONGEST_REMARK && /\p{L}/u.test(text)) happenings.remarks.push(text);
 }

@@ -3,7 +3,7 @@ import type { Review, Seen } from "../../outcome/evidence.ts";
 import { takeErrors } from "../errors.ts";
 import { hasLateTimer } from "../hook/channel.ts";
 import { plainText } from "../read/text.ts";
-import { currentAction, onActionStart } from "../settle.ts";
+import { currentAction, onActionStart, takeHasSettled } from "../settle.ts";
 import { aimedForm, forgetAim, listForms, reviewAimedForm, watchForms } from "./forms.ts";
 import { forgetHappenings, happeningsSoFar, takeNotices } from "./notices.ts";
 import { forgetQuietChanges, mayHaveChangedQuietly, watchQuietChanges } from "./quiet-changes.ts";
@@ -42,8 +42,8 @@ function review(): Review {
   };
 }
 
-export function takeSeen(hasSettled: boolean): Seen {
+export function takeSeen(): Seen {
   // First, since it may add errors.
-  const reviewed = hasSettled ? review() : undefined;
+  const reviewed = takeHasSettled() ? review() : undefined;
   return { review: reviewed, aimed: aimedForm(), notices: takeNotices(), ...takeErrors() };
 }

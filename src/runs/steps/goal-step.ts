@@ -52,7 +52,8 @@ class GoalAgent implements Agent<Decision["action"]> {
 
   async perform(_: unknown, step: Step): Promise<void> {
     const { credentialIds, fileIds } = this.#input;
-    this.outcome = succeeded(await this.#context.driver.perform(step, { kind: "model", credentialIds, fileIds }));
+    this.outcome = await this.#context.driver.perform(step, { kind: "model", credentialIds, fileIds });
+    succeeded(this.outcome);
   }
 }
 
@@ -107,5 +108,5 @@ export async function doGoalStep(context: OperationContext, input: GoalStepInput
   const name = page.targets?.find(({ ref }) => ref === action.ref)?.name;
   const outcome = turn.error ? `failed: ${turn.error.message}` : (JSON.stringify(agent.outcome?.result) ?? "ok");
   const memory = `${note} | ${cutText(JSON.stringify({ ...action, name }), 400)} | ${cutText(outcome, 1500)}`;
-  return { ...chosen, ...turn, memory };
+  return { ...chosen, ...turn, memory, consequences: agent.outcome?.consequences };
 }

@@ -1,8 +1,10 @@
 // What every step of a run does inside the session object, whatever its kind.
 
+import { mergeConsequences } from "../../outcome/consequences.ts";
 import { TillerError, toFailureData } from "../../protocol/errors.ts";
 import type { ExtractAnswer, ExtractWarning } from "../../protocol/extract.ts";
 import type { Observation } from "../../protocol/observation.ts";
+import type { Consequences } from "../../protocol/outcome.ts";
 import type { RunError } from "../../protocol/runs.ts";
 import type { InferenceUsage, OperationContext } from "../../session/operation.ts";
 import type { StepOutcome } from "../../session/perform.ts";
@@ -22,6 +24,7 @@ export interface StepEffect {
   /** Absent when the observation is the result. */
   result?: unknown;
   error?: RunError;
+  consequences?: Consequences;
   warnings?: ExtractWarning[];
   truncated?: boolean;
   /** A click on a loop's `next` changed nothing. */
@@ -39,8 +42,8 @@ export function failedEffect(error: unknown): StepEffect {
   return { error: toFailureData(error) };
 }
 
-export function outcomeEffect({ error, result }: StepOutcome): StepEffect {
-  return error ? failedEffect(error) : { result };
+export function outcomeEffect({ error, result, consequences }: StepOutcome): StepEffect {
+  return { ...(error ? failedEffect(error) : { result }), consequences };
 }
 
 export function extractedEffect({ data, warnings, truncated }: ExtractAnswer): StepEffect {
@@ -66,5 +69,7 @@ export async function reportStep<Effect extends StepEffect>(
     ...effect.error,
     details: { effect: context.driver.effect, ...effect.error.details },
   };
-  return { ...effect, error, observation, inference };
+  // The observation adds what came between the steps.
+  const consequences = mergeConsequences([effect.consequences ?? {}], observation);
+  return { ...effect, error, consequences, observation, inference };
 }

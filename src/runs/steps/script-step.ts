@@ -2,6 +2,7 @@
 import { mapTargets, type WantedElement } from "../../actions/step.ts";
 import { type Loop, type LoopItem, startLoop } from "../../element/loop-items.ts";
 import { describeElement } from "../../element/refusals.ts";
+import { mergeConsequences } from "../../outcome/consequences.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { RunError, RunTarget, ScriptItem } from "../../protocol/runs.ts";
 import { cutText } from "../../protocol/tree.ts";
@@ -88,11 +89,12 @@ async function doAct(context: OperationContext, act: ActRequest, grants: StepGra
   };
   const answer = await runAct(context, request, grants.fileIds);
   const result = { ...answer, steps: answer.steps.map((step) => redacted(context, step)) };
-  if (result.ok) return { result };
+  const effect = { result, consequences: mergeConsequences(result.steps) };
+  if (result.ok) return effect;
   const { withheld, failure, code, details, message = "" } = result.steps.find(({ ok }) => !ok) ?? {};
-  if (withheld) return { result, error: { code: "withheld", message, details: { ...withheld, ...details } } };
+  if (withheld) return { ...effect, error: { code: "withheld", message, details: { ...withheld, ...details } } };
   const named = failure === "not_actionable" || failure === "timeout" ? failure : "element_not_found";
-  return { result, error: { code: (code ?? named) as RunError["code"], message, details: { failure, ...details } } };
+  return { ...effect, error: { code: (code ?? named) as RunError["code"], message, details: { failure, ...details } } };
 }
 
 export async function doScriptStep(context: OperationContext, input: ScriptStepInput): Promise<StepEffect> {

@@ -42,9 +42,13 @@ export interface StepLabel extends Pick<RunStep, "type" | "item" | "description"
 
 export type StepEnd = Pick<GoalEffect, "error" | "move" | "isMisstep" | "isDone" | "memory" | "isLastPage">;
 
-function dialogsIn({ observation }: StepReport): string[] {
-  const dialogs = observation?.dialogs.slice(0, 3) ?? [];
-  return dialogs.map(({ type, message, handled }) => `${type} ${quote(cutText(message, 200))}: ${handled}ed`);
+/** For a goal's model, whose next observation will not have them. */
+function happeningsIn({ consequences: { outcome, dialogs = [], messages = [] } = {} }: StepReport): string[] {
+  return [
+    ...dialogs.slice(0, 3).map(({ type, message, handled }) => `${type} ${quote(cutText(message, 200))}: ${handled}ed`),
+    ...messages.slice(-3).map(({ role, text }) => `${role} ${quote(cutText(text, 200))}`),
+    ...(outcome ? [`outcome ${outcome.verdict}: ${cutText(outcome.reason, 300)}`] : []),
+  ];
 }
 
 function hasErrorPage(observation: StepReport["observation"]): boolean {
@@ -52,13 +56,15 @@ function hasErrorPage(observation: StepReport["observation"]): boolean {
 }
 
 function doubtAbout(
-  { warnings = [], truncated, observation, isLastPage }: StepReport,
+  { warnings = [], truncated, observation, isLastPage, consequences: { outcome } = {} }: StepReport,
   index: number,
 ): string | undefined {
+  if (outcome?.verdict === "unknown" && !isLastPage) return `Step ${index} has an unknown outcome. ${outcome.reason}`;
   const doubts = [
-    hasErrorPage(observation) && "led to a page that answered with an HTTP error",
+    !outcome && hasErrorPage(observation) && "met an HTTP error",
     isLastPage && "changed nothing on the page, so its loop ended there",
-    observation?.dialogs.some(({ type, handled }) => type !== "alert" && handled === "dismiss") &&
+    !outcome &&
+      observation?.dialogs.some(({ type, handled }) => type !== "alert" && handled === "dismiss") &&
       "met a dialog that was dismissed, so it may have had no effect; see the dialog_policy action",
     warnings.length > 0 && "extracted values that the page does not bear out; see its warnings",
     truncated && "left part of the page unread",
@@ -126,7 +132,18 @@ export class Execution {
       const { kind, risk } = (error?.code === "withheld" && error.details) || {};
       const withheld = kind ? ({ kind, risk } as RunStep["withheld"]) : undefined;
       const timing = { url: observation?.url, duration_ms: Date.now() - startedAt };
-      const step: RunStep = { ...begun, type, description, status, ok: !error, error, withheld, warnings, ...timing };
+      const step: RunStep = {
+        ...begun,
+        type,
+        description,
+        status,
+        ok: !error,
+        error,
+        withheld,
+        warnings,
+        ...timing,
+        ...report.consequences,
+      };
       const progress = {
         step,
         observation,
@@ -137,7 +154,7 @@ export class Execution {
       const result = hasResult ? (report.result === undefined ? (observation ?? null) : report.result) : undefined;
       const refusal = await this.#record({ ...progress, result, keep, warning: doubtAbout(report, index) });
       if (refusal) await this.#record({ ...progress, step: { ...step, status: "failed", ok: false, error: refusal } });
-      const memory = report.memory && [report.memory, ...dialogsIn(report)].join(" | ");
+      const memory = report.memory && [report.memory, ...happeningsIn(report)].join(" | ");
       const { move, isMisstep, isDone, isLastPage } = report;
       return refusal ? { error: refusal } : { error, move, isMisstep, isDone, memory, isLastPage };
     });

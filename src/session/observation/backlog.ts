@@ -6,11 +6,19 @@ const MOST_ITEMS = 20;
 export class Backlog<Item> {
   #items: Item[] = [];
   #total = 0;
+  #followed: Item[] = [];
 
   /** Whether the item was kept. */
   add(item: Item): boolean {
     this.#total++;
+    if (this.#followed.length < MOST_ITEMS) this.#followed.push(item);
     return this.#items.length < MOST_ITEMS && this.#items.push(item) > 0;
+  }
+
+  /** A list that the items from here on join, whether or not an observation takes them. It ends at the next call. */
+  follow(): readonly Item[] {
+    this.#followed = [];
+    return this.#followed;
   }
 
   countUnseen(count: number): void {

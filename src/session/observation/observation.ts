@@ -4,6 +4,7 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { Observation, Pagination, PreviewOptions, TabInfo } from "../../protocol/observation.ts";
 import { diffTrees } from "../../text/diff.ts";
 import type { SessionState } from "../session-state.ts";
+import type { Backlog } from "./backlog.ts";
 import type { CleanReading } from "./lines.ts";
 
 const DOWNLOADS_SHOWN = 100;
@@ -51,7 +52,7 @@ export function remember(state: SessionState, reading: CleanReading): void {
   state.last = { tree, refs, navigationCount, reading: tree.length <= LARGEST_KEPT_TREE ? reading : undefined };
 }
 
-/** Issues a frame, and uses up the errors and dialogs that were waiting unless it is a peek. */
+/** Issues a frame, and uses up the errors, dialogs and messages that were waiting unless it is a peek. */
 export function toObservation(
   state: SessionState,
   browser: RemoteBrowser,
@@ -64,9 +65,8 @@ export function toObservation(
   const shown = lines.filter(showsRef);
   const targets = shown.filter(({ target }) => target).map(toTarget);
   const baseline = options.diff && previous?.navigationCount === reading.navigationCount ? previous.tree : undefined;
-  const [errors, dialogs] = options.peek
-    ? [state.errors.peek(), state.dialogs.peek()]
-    : [state.errors.take(), state.dialogs.take()];
+  const take = <Item>(backlog: Backlog<Item>) => (options.peek ? backlog.peek() : backlog.take());
+  const [errors, dialogs, messages] = [take(state.errors), take(state.dialogs), take(state.witness.messages)];
   const downloads = state.downloads.list.slice(-DOWNLOADS_SHOWN).map((download) => ({ ...download }));
   const title = state.clean(reading.title);
   const tab = browser.active;
@@ -87,6 +87,7 @@ export function toObservation(
       is_pdf: reading.isPdf || tab?.download?.isPdf === true,
     },
     errors: errors.items,
+    messages: messages.items,
     scroll: reading.scroll,
     scrollables: shown.flatMap(({ ref, scroll }) => (scroll ? { ref, ...scroll } : NONE)),
     new_refs: refsShown(reading).filter((ref) => !previous?.refs.has(ref)),
@@ -105,6 +106,7 @@ export function toObservation(
       targets: { returned: targets.length, total: Math.max(total.targets, targets.length), estimated },
       errors: errors.size,
       dialogs: dialogs.size,
+      messages: messages.size,
       downloads: { returned: downloads.length, total: state.downloads.list.length },
     },
     occlusion_check: reading.occlusionCheck,

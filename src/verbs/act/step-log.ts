@@ -1,6 +1,7 @@
 // Performs an act's steps, and keeps the account of them that its answer gives.
 import type { Asker } from "../../actions/declaration.ts";
 import { type Failure, TillerError } from "../../protocol/errors.ts";
+import type { Consequences } from "../../protocol/outcome.ts";
 import type { RunError } from "../../protocol/runs.ts";
 import { hasState } from "../../protocol/tree.ts";
 import type { StepResult, Withheld } from "../../protocol/verbs.ts";
@@ -13,7 +14,7 @@ import { type ActStep, stepValue, toStep, type ValueRules } from "./step.ts";
 /** How long an earlier step is given to bring up the next one's control. */
 export const NEXT_CONTROL_WAIT_MS = 4000;
 
-type Verdict = Pick<StepResult, "ok" | "failure" | "withheld" | "code" | "message" | "details">;
+type Verdict = Pick<StepResult, "ok" | "failure" | "withheld" | "code" | "message" | "details" | keyof Consequences>;
 
 function verdictOf({ code, message, details = {} }: Failure | RunError): Verdict {
   const { effect = "none", candidates: _, ...reason } = details;
@@ -66,7 +67,8 @@ export class StepLog {
       this.#record(actStep, found[0], { ok: true, message });
       return { found };
     }
-    if (!isMissing(outcome)) this.#record(actStep, found[0], error ? verdictOf(error) : { ok: true });
+    if (!isMissing(outcome))
+      this.#record(actStep, found[0], { ...(error ? verdictOf(error) : { ok: true }), ...outcome.consequences });
     return outcome;
   }
 

@@ -2,7 +2,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NotRequired, TypedDict
 
-ServiceErrorCode = Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout"]
+ServiceErrorCode = Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rejected", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout"]
 
 
 class BrowserInfo(TypedDict):
@@ -28,6 +28,24 @@ class SessionInfo(TypedDict):
 
 
 SessionEvent = dict[str, Any]
+
+
+class Outcome(TypedDict):
+    verdict: Literal["rejected", "unknown"]
+    """unknown: the evidence is mixed, so check before you repeat it"""
+    reason: str
+
+
+class PageMessage(TypedDict):
+    role: Literal["alert", "status"]
+    text: str
+
+
+class StepRequest(TypedDict):
+    method: str
+    url: str
+    status: int | None
+    """Null if no answer came"""
 
 
 class TargetBox(TypedDict):
@@ -127,6 +145,9 @@ class Observation(TypedDict):
     downloads: list[ObservationDownload]
     navigation: ObservationNavigation
     errors: list[ObservationError]
+    messages: list[PageMessage]
+    """Alerts, status messages and toasts, also those that have gone again"""
+    outcome: NotRequired[Outcome]
     scroll: ObservationScroll
     scrollables: list[ObservationScrollable]
     new_refs: list[str]
@@ -159,6 +180,9 @@ class Preview(TypedDict):
     downloads: list[ObservationDownload]
     navigation: ObservationNavigation
     errors: list[ObservationError]
+    messages: list[PageMessage]
+    """Alerts, status messages and toasts, also those that have gone again"""
+    outcome: NotRequired[Outcome]
     scroll: ObservationScroll
     scrollables: list[ObservationScrollable]
     new_refs: list[str]
@@ -274,6 +298,12 @@ class ActAnswerStep(TypedDict):
     """Why it failed, was withheld or needed no click"""
     details: NotRequired[ActAnswerStepDetails]
     """Whether a step that failed had an effect"""
+    outcome: NotRequired[Outcome]
+    messages: NotRequired[list[PageMessage]]
+    dialogs: NotRequired[list[ObservationDialog]]
+    errors: NotRequired[list[ObservationError]]
+    requests: NotRequired[list[StepRequest]]
+    """The pages and script requests that it started"""
 
 
 class ActAnswer(TypedDict):
@@ -328,7 +358,7 @@ class FileList(TypedDict):
 
 
 class RunError(TypedDict):
-    code: Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout", "max_steps", "no_progress", "gave_up", "challenge", "download_failed"]
+    code: Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rejected", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout", "max_steps", "no_progress", "gave_up", "challenge", "download_failed"]
     message: str
     details: NotRequired[dict[str, Any]]
 
@@ -355,6 +385,12 @@ class RunStep(TypedDict):
     url: NotRequired[str]
     """Of the active tab afterwards"""
     duration_ms: NotRequired[float]
+    outcome: NotRequired[Outcome]
+    messages: NotRequired[list[PageMessage]]
+    dialogs: NotRequired[list[ObservationDialog]]
+    errors: NotRequired[list[ObservationError]]
+    requests: NotRequired[list[StepRequest]]
+    """The pages and script requests that it started"""
 
 
 class RunFile(TypedDict):
@@ -656,6 +692,16 @@ class StepInput(TypedDict):
     code: NotRequired[Any]
     """Ignored, so that an answer's steps can be sent back as they are"""
     message: NotRequired[Any]
+    """Ignored, so that an answer's steps can be sent back as they are"""
+    outcome: NotRequired[Any]
+    """Ignored, so that an answer's steps can be sent back as they are"""
+    messages: NotRequired[Any]
+    """Ignored, so that an answer's steps can be sent back as they are"""
+    dialogs: NotRequired[Any]
+    """Ignored, so that an answer's steps can be sent back as they are"""
+    errors: NotRequired[Any]
+    """Ignored, so that an answer's steps can be sent back as they are"""
+    requests: NotRequired[Any]
     """Ignored, so that an answer's steps can be sent back as they are"""
     details: NotRequired[Any]
     """Ignored, so that an answer's steps can be sent back as they are"""

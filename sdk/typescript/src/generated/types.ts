@@ -17,6 +17,7 @@ export type ServiceErrorCode =
   | "too_large"
   | "element_not_found"
   | "not_actionable"
+  | "rejected"
   | "rate_limited"
   | "capacity"
   | "internal"
@@ -53,6 +54,24 @@ export interface SessionEvent {
   type: string;
   at: string;
   [field: string]: unknown;
+}
+
+export interface Outcome {
+  /** unknown: the evidence is mixed, so check before you repeat it */
+  verdict: "rejected" | "unknown";
+  reason: string;
+}
+
+export interface PageMessage {
+  role: "alert" | "status";
+  text: string;
+}
+
+export interface StepRequest {
+  method: string;
+  url: string;
+  /** Null if no answer came */
+  status: number | null;
 }
 
 export interface TargetBox {
@@ -152,6 +171,9 @@ export interface Observation {
   downloads: ObservationDownload[];
   navigation: ObservationNavigation;
   errors: ObservationError[];
+  /** Alerts, status messages and toasts, also those that have gone again */
+  messages: PageMessage[];
+  outcome?: Outcome;
   scroll: ObservationScroll;
   scrollables: ObservationScrollable[];
   new_refs: string[];
@@ -184,6 +206,9 @@ export interface Preview {
   downloads: ObservationDownload[];
   navigation: ObservationNavigation;
   errors: ObservationError[];
+  /** Alerts, status messages and toasts, also those that have gone again */
+  messages: PageMessage[];
+  outcome?: Outcome;
   scroll: ObservationScroll;
   scrollables: ObservationScrollable[];
   new_refs: string[];
@@ -299,6 +324,12 @@ export interface ActAnswerStep {
   message?: string;
   /** Whether a step that failed had an effect */
   details?: ActAnswerStepDetails;
+  outcome?: Outcome;
+  messages?: PageMessage[];
+  dialogs?: ObservationDialog[];
+  errors?: ObservationError[];
+  /** The pages and script requests that it started */
+  requests?: StepRequest[];
 }
 
 export interface ActAnswer {
@@ -379,6 +410,7 @@ export interface RunError {
     | "too_large"
     | "element_not_found"
     | "not_actionable"
+    | "rejected"
     | "rate_limited"
     | "capacity"
     | "internal"
@@ -418,6 +450,12 @@ export interface RunStep {
   /** Of the active tab afterwards */
   url?: string;
   duration_ms?: number;
+  outcome?: Outcome;
+  messages?: PageMessage[];
+  dialogs?: ObservationDialog[];
+  errors?: ObservationError[];
+  /** The pages and script requests that it started */
+  requests?: StepRequest[];
 }
 
 export interface RunFile {
@@ -729,6 +767,16 @@ export interface StepInput {
   code?: unknown;
   /** Ignored, so that an answer's steps can be sent back as they are */
   message?: unknown;
+  /** Ignored, so that an answer's steps can be sent back as they are */
+  outcome?: unknown;
+  /** Ignored, so that an answer's steps can be sent back as they are */
+  messages?: unknown;
+  /** Ignored, so that an answer's steps can be sent back as they are */
+  dialogs?: unknown;
+  /** Ignored, so that an answer's steps can be sent back as they are */
+  errors?: unknown;
+  /** Ignored, so that an answer's steps can be sent back as they are */
+  requests?: unknown;
   /** Ignored, so that an answer's steps can be sent back as they are */
   details?: unknown;
 }

@@ -1,0 +1,62 @@
+// Receives what the documents have seen. Every text is redacted here, before anything cuts or quotes it.
+import type { AimedForm, Notice, Review, Seen } from "../../outcome/evidence.ts";
+import type { PageMessage } from "../../protocol/outcome.ts";
+import type { Keyring } from "../../secrets/keyring.ts";
+import { Backlog } from "../observation/backlog.ts";
+import { MessageHistory } from "./message-history.ts";
+
+const LONGEST_MESSAGE = 500;
+
+interface Host {
+  keyring: Keyring;
+  clean(text: string, length: number): string;
+}
+
+export class Witness {
+  readonly messages = new Backlog<PageMessage>();
+  readonly history = new MessageHistory();
+  /** Since the current step began, by the document's token. */
+  readonly reviews = new Map<string, Review>();
+  aimed: AimedForm | undefined;
+  readonly #host: Host;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  startStep(): void {
+    this.reviews.clear();
+    this.aimed = undefined;
+  }
+
+  heard(token: string, { notices, aimed, review }: Seen): void {
+    const clean = (text: string): string => this.#host.clean(text, LONGEST_MESSAGE);
+    const placed = (batch: Notice[]): Notice[] => {
+      // A secret may run across several.
+      const texts = this.#host.keyring.redactor.redactPieces(batch.map(({ text }) => text));
+      return batch.flatMap((notice, at) =>
+        texts[at] ? this.history.place({ ...notice, text: clean(texts[at]) }, token) : [],
+      );
+    };
+    for (const notice of placed(notices))
+      if (this.history.isNews(notice)) this.messages.add({ role: notice.role, text: notice.text });
+    this.aimed = aimed ?? this.aimed;
+    if (!review) return;
+    const { remarks, forms, unmoved, unsent } = review;
+    this.reviews.set(token, {
+      hasChanged: review.hasChanged,
+      notices: placed(review.notices),
+      remarks: this.#host.keyring.redactor.redactPieces(remarks).map(clean),
+      forms: forms.map((form) => ({
+        ...form,
+        invalid: form.invalid.map((invalid) => ({
+          ...invalid,
+          field: clean(invalid.field),
+          text: clean(invalid.text),
+        })),
+      })),
+      unmoved: unmoved && { ...unmoved, control: clean(unmoved.control) },
+      unsent: unsent && clean(unsent),
+    });
+  }
+}
