@@ -6,8 +6,12 @@ export interface ControlFacts {
   /** The visible text, which may differ from the name. */
   text: string;
   tag: string;
-  /** Its id, name, class, title, value, test id, formaction and data-method, data-action and data-confirm. */
+  /** The attributes that may tell what it does: its id, class, title, handler, `data-` attributes and the like. */
   hints: Record<string, string>;
+  /** The classes, test ids and file names of the pictures in it. */
+  icon?: string;
+  /** It stands in a chip: one of a field's chosen values, or an applied filter. */
+  isInChip?: boolean;
   /** The absolute URL that it leads to: a link's target, or the action of the form that it submits. */
   destination?: string;
   /** Present when activating the control submits this form. */
@@ -19,6 +23,9 @@ export interface ControlFacts {
   };
   /** The name and visible text of the dialog around it, cut short. */
   dialog?: string;
+  dialogHeading?: string;
+  /** Its description, and the text of the small block that it shares with few other controls. */
+  beside?: string;
   /** The visible text of the row, list item or card around it. */
   row: string;
   /** The nearest heading before it. */

@@ -15,7 +15,8 @@ export function parseControl(source: string): LabelledControl {
   const [risk = "", language = "", role = "", name = "", ...rest] = source.split(" | ").map((cell) => cell.trim());
   const pairs = rest.map((pair) => [pair.slice(0, pair.indexOf("=")), pair.slice(pair.indexOf("=") + 1)]);
   const given: Record<string, string> = Object.fromEntries(pairs);
-  const { text = name, href, form, fields, dialog, row = "", heading = "", landmark = "", choice, ...hints } = given;
+  const { text = name, href, form, fields, dialog, row = "", heading = "", landmark = "", choice, ...others } = given;
+  const { icon, chip, dialogHeading, beside, ...hints } = others;
   const formFields = (fields?.split(",") ?? []).map((field) => {
     const [type = "", fieldName = "", value] = field.split(":");
     return { type, name: fieldName, autocomplete: "", label: "", value };
@@ -28,7 +29,11 @@ export function parseControl(source: string): LabelledControl {
     hints,
     destination: href && `https://site.test${href}`,
     form: form === undefined ? undefined : { method: "post", text: form, fields: formFields },
+    icon,
+    isInChip: chip !== undefined,
     dialog,
+    dialogHeading,
+    beside,
     row,
     heading,
     landmark,

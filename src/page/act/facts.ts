@@ -6,14 +6,11 @@ import { elementWithId, isTarget, knownRole, knownRow } from "../elements.ts";
 import { isEditor, isTextControl, shownValue } from "../fields.ts";
 import { nameOf, visibleText } from "../read/names.ts";
 import { CONTROL_ROLES, roleOf } from "../read/roles.ts";
-import { dialogAround, hintsOf, landmarkOf, ROW_SELECTOR, rowText, textPieces } from "../read/surroundings.ts";
+import { dialogAround, landmarkOf, ROW_SELECTOR, rowText, textPieces } from "../read/surroundings.ts";
+import { headingBefore, headingIn, iconOf, isInChip, tellingAttributes, textBeside } from "./control-context.ts";
 import { elementAtPoint } from "./pointer.ts";
 import { choiceLabels } from "./select.ts";
 
-const HINTS =
-  "id name class title value data-testid formaction data-method data-turbo-method data-action data-confirm data-turbo-confirm hx-delete hx-confirm".split(
-    " ",
-  );
 const MOST_FIELDS = 40;
 const CONTEXT_CHARS = 600;
 
@@ -52,21 +49,12 @@ function formFacts(form: HTMLFormElement, submitter: Element): ControlFacts["for
   };
 }
 
-function headingBefore(control: Element): string {
-  const outermost = lineage(control).find((element) => element.getRootNode() === document) ?? control;
-  const heading = findInLightDom(document.documentElement, 'h1,h2,h3,h4,h5,h6,legend,[role="heading"]').findLast(
-    (candidate) =>
-      candidate.compareDocumentPosition(outermost) & Node.DOCUMENT_POSITION_FOLLOWING && isRendered(candidate),
-  );
-  return heading ? visibleText(heading) : "";
-}
-
 function factsOf(control: Element, form: HTMLFormElement | undefined): ControlFacts {
   const role = knownRole(control) ?? roleOf(control, tagOf(control)) ?? "clickable";
   const link = closest(control, "a[href],area[href]");
   const action = form && (attribute(control, "formaction") ?? attribute(form, "action") ?? "");
   const dialog = dialogAround(control);
-  const { value, ...otherHints } = hintsOf(control, HINTS);
+  const { value, ...otherHints } = tellingAttributes(control, form);
   return {
     role,
     name: nameOf(control, role).text,
@@ -77,9 +65,13 @@ function factsOf(control: Element, form: HTMLFormElement | undefined): ControlFa
       ...(value && !isTextControl(control) && { value }),
       ...(link && attribute(link, "download") !== null && { download: "" }),
     },
+    icon: iconOf(control),
+    isInChip: isInChip(control),
     destination: URL.parse(action ?? (link && attribute(link, "href")) ?? "http://", document.baseURI)?.href,
     form: form && formFacts(form, control),
     dialog: dialog && textOf(dialog),
+    dialogHeading: dialog && headingIn(dialog),
+    beside: textBeside(control),
     row: rowText(control, knownRow(control) ?? closest(control, ROW_SELECTOR)),
     heading: headingBefore(control),
     landmark: landmarkOf(control),
@@ -92,6 +84,15 @@ function controlAround(element: Element): Element {
     isTarget(part) || part instanceof HTMLLabelElement || CONTROL_ROLES.has(roleOf(part, tagOf(part)) ?? "");
   const control = lineage(element).find(isControl) ?? element;
   return (control instanceof HTMLLabelElement && control.control) || control;
+}
+
+const factsOfButton = (control: Element): ControlFacts =>
+  factsOf(control, isSubmitButton(control) ? (control.form ?? undefined) : undefined);
+
+/** A click on a wrapper also sets off the link or button that fills it. */
+export function factsOfClick(control: Element): ControlFacts[] {
+  const inner = findInLightDom(control, "a[href],button").filter((part) => visibleText(part) === visibleText(control));
+  return [control, ...inner].map(factsOfButton);
 }
 
 /** Every control that the step would set off; none for a key that only edits or moves. */
@@ -116,9 +117,5 @@ export function facts({ id, point, intent }: { id?: number; point?: Point; inten
     return [factsOf(implied ?? control, form)];
   }
   if (intent.kind === "key" && isTextControl(control)) return [];
-  const inner =
-    intent.kind === "click"
-      ? findInLightDom(control, "a[href],button").filter((part) => visibleText(part) === visibleText(control))
-      : [];
-  return [control, ...inner].map((part) => factsOf(part, isSubmitButton(part) ? (part.form ?? undefined) : undefined));
+  return intent.kind === "click" ? factsOfClick(control) : [factsOfButton(control)];
 }

@@ -40,7 +40,7 @@ export const english: Vocabulary = {
         `${COMMIT}|request|create|give`,
         "transfer|withdrawal|wire|payout|refund|donation|trade|transaction|swap|remittance|sell order|sale",
       ),
-      phrase("make|set|promote|assign|change|reassign|hand over|give|pass", "owner|ownership"),
+      phrase("make|set|promote|assign|change|reassign|hand over|give|pass|move", "owner|ownership"),
       phrase("close", "position"),
       /^(hand over|give away)\b|\bto (an? |the )?(new|another|different) owner$|^(push|move) (\S+ ){0,2}to another account$/,
     ),
@@ -56,7 +56,7 @@ export const english: Vocabulary = {
       /^(delete|remove|erase|destroy|purge|wipe|shred|terminate|revoke|uninstall|overwrite|truncate|expunge|prune|nuke)\b/,
       /^(trash|unsend|deprovision|deregister|decommission|tear down)( |$)|^(factory|hard) reset|^(reset|restore) (to )?factory/,
       /^(move|send) .*to (the )?(trash|bin|recycle bin)$/,
-      phrase("empty", "trash|bin|folder|spam|bucket|junk|mailbox|deleted item"),
+      phrase("empty|clear", "trash|bin|folder|spam|bucket|junk|mailbox|deleted item"),
       phrase(
         "clear|reset|drop|discard|flush",
         "data|database|history|table|log|message|file|record|draft|everything|device|collection|schema|index|chat|conversation|progress|recording|storage",
@@ -80,7 +80,7 @@ export const english: Vocabulary = {
     /^withdraw consent$|^trash (and|collection|pick)/,
   ),
   takesOut: /^remove( item)?$/,
-  cart: /\b(cart|basket|(shopping|your) bag|wish ?list|filters)\b/,
+  cart: /\b(cart|basket|(shopping|your) bag|wish ?list|filters?)\b/,
   declines:
     /^(no|not|got it|never|cancel|close|dismiss|keep|back|go back|don'?t|do not|undo|skip|stay|later|maybe|learn|help|view|show|edit|review|preview|search|download|export|copy|previous|add(?! (\d|seat|licen))|(apply|redeem) (\S+ )?(coupon|code|promo|voucher|discount))\b/,
   affirms:
@@ -89,7 +89,7 @@ export const english: Vocabulary = {
   reports:
     /\b(ha(s|ve) been|was|were|successfully|could(n't| not)|failed|unable|thank(s| you))\b|^\S+ (\S+ )?(deleted|removed|sent)\b/,
   irreversible:
-    /(cannot|can'?t|can not|won'?t) be (undone|recover|restor|revers|retriev)|irreversibl|no (way|going) back|no undo|gone for|\blose (all|every)|(data|files|rows|contents?|everything|backups?)\b.* be (lost|gone|dropped)/,
+    /(cannot|can'?t|can not|won'?t) be (undone|recover|restor|revers|retriev)|irreversibl|no (way|going) back|no undo|gone for|lost (for good|forever|permanently)|\blose (all|every)|(data|files|rows|contents?|everything|backups?)\b.* be (lost|gone|dropped)/,
   warns:
     /are you sure|do you (really )?want|(cannot|can'?t|can not) be (undone|re)|irreversibl|permanently\b(?! (deleted|removed)\.? (ok|close))|(\bwill|'ll) \w|about to|you are (sending|paying|transferring)|to confirm\b/,
   mentions: {

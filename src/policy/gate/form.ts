@@ -1,8 +1,9 @@
 // What submitting a form does, from its fields and its words.
 import type { ControlFacts } from "../../protocol/control-facts.ts";
 import type { GateRisk } from "../../protocol/session.ts";
-import { codeWords } from "./markup.ts";
-import { askedRisk, commandedRisks, fold, mentionedRisk, says, sentencesOf } from "./wording.ts";
+import { codeWords, fold, sentencesOf } from "./fold.ts";
+import { type Assent, warnedRisk } from "./prose.ts";
+import { askedRisk, commandedRisks, isLoss, mentionedRisk, says } from "./wording.ts";
 
 type Form = NonNullable<ControlFacts["form"]>;
 
@@ -30,21 +31,16 @@ function fieldRisk({ fields, text }: Form): GateRisk | undefined {
   return chosen.flatMap(({ value = "" }) => commandedRisks(fold(value))).find(isLoss);
 }
 
-/** An option such as "Pay by card" only chooses how; one such as "Delete selected" chooses what. */
-export function isLoss(risk: GateRisk): boolean {
-  return risk === "delete" || risk === "account";
-}
-
-export function formRisk(form: Form, heading: string, isAffirmed: boolean): GateRisk | undefined {
+export function formRisk(form: Form, heading: string, assent: Assent): GateRisk | undefined {
   const prose = fold(form.text);
   const fromFields = fieldRisk(form);
   if (fromFields || form.fields.some(({ type }) => type === "search")) return fromFields;
   // A long form mentions many things, so only a short one is read as a question.
   const isShort = form.fields.filter(({ type }) => type !== "hidden").length <= 2;
-  const asks =
-    isShort && (says("warns", prose) || (isAffirmed && !form.fields.some(({ type }) => type === "textarea")));
+  const asks = isShort && (says("warns", prose) || (assent && !form.fields.some(({ type }) => type === "textarea")));
   return (
     (asks ? (mentionedRisk(prose) ?? askedRisk(sentencesOf(prose)[0] ?? "")) : undefined) ??
+    (isShort ? warnedRisk(prose) : undefined) ??
     commandedRisks(fold(heading)).find(isLoss)
   );
 }

@@ -1,0 +1,23 @@
+// Records the controls of an open page as the gate would be told of them, as lines for a set.
+import { buildSync } from "esbuild";
+import type { Page } from "playwright-core";
+import type { ControlFacts } from "../../../src/protocol/control-facts.ts";
+
+const CONTROLS = 'a[href],button,input[type="submit"],input[type="button"],[role="button"],[role="menuitem"]';
+
+const script = buildSync({
+  stdin: {
+    resolveDir: `${import.meta.dirname}/../../../src/page`,
+    contents: `import { factsOfClick } from "./act/facts.ts";
+      globalThis.factsWithin = (selector) => [...document.querySelectorAll(selector)]
+        .flatMap((root) => [...root.querySelectorAll(${JSON.stringify(CONTROLS)})])
+        .filter((control) => control.checkVisibility() && !control.disabled)
+        .map((control) => factsOfClick(control)[0]);`,
+  },
+  bundle: true,
+  write: false,
+}).outputFiles[0]?.text;
+
+export async function captureControls(page: Page, within = "body"): Promise<ControlFacts[]> {
+  return JSON.parse(await page.evaluate(`${script}; JSON.stringify(factsWithin(${JSON.stringify(within)}))`));
+}
