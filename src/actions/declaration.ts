@@ -12,12 +12,14 @@ import type { Keyring } from "../secrets/keyring.ts";
 
 /** Who asks for a step, from which follows what it may do. */
 export interface Asker {
-  /** "caller" and "mcp" send one action that they chose by ref. The others' steps pass the gate, and are judged. */
+  /** "caller" and "mcp" send one action that they chose by ref; the others' steps are judged. All but "caller" are gated. */
   kind: "caller" | "mcp" | "script" | "model" | "consent";
   /** Credentials whose placeholders may resolve in this call, beside the session's own. */
   credentialIds?: readonly string[];
   /** Workspace files that may be uploaded in this call, beside the session's own. */
   fileIds?: readonly string[];
+  /** Tokens that each let one withheld control through. */
+  approve?: readonly string[];
 }
 
 /** What actions may use of their session. */

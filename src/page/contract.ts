@@ -1,7 +1,7 @@
 // What passes between the session object and the script in a page. The page never cuts text short, because a secret
 // cut in two could not be recognised: the session object redacts first and cuts afterwards.
 import type { Seen } from "../outcome/evidence.ts";
-import type { ControlFacts } from "../protocol/control-facts.ts";
+import type { ControlFacts, LiveCommitment } from "../protocol/control-facts.ts";
 import type { Failure } from "../protocol/errors.ts";
 import type { Challenge, Observation, PageError, Pagination } from "../protocol/observation.ts";
 import type { Line } from "../protocol/tree.ts";
@@ -113,6 +113,13 @@ export interface FocusState {
 
 export type Intent = { kind: "click" } | { kind: "key"; key: string } | { kind: "select"; values: string[] };
 
+/** Without an id or a point, the control is the focused one. */
+export interface ControlRequest {
+  id?: number;
+  point?: Point;
+  intent: Intent;
+}
+
 /** A piece of text on screen. A frame's piece has no text. */
 export interface ScreenText {
   text: string;
@@ -159,7 +166,9 @@ export interface PageMethods {
   plainText(mark: string): string;
   listSearchables(): Searchable[];
   claimSearchables(indexes: number[]): (number | undefined)[];
-  facts(request: { id?: number; point?: Point; intent: Intent }): ControlFacts[];
+  facts(request: ControlRequest): ControlFacts[];
+  /** For the control at that index of `facts`. */
+  commitment(request: ControlRequest & { index: number }): LiveCommitment | undefined;
   aim(request: { id: number; enabled: boolean }): Point;
   /** Until `pointerLanded`, a real press that misses the element is swallowed. */
   guardPointer(request: PressRequest): Point;

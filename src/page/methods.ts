@@ -1,4 +1,5 @@
 import { beginCheck, checkState } from "./act/check.ts";
+import { commitment } from "./act/commitment.ts";
 import { beginDrop, misplacement, nextDropPoint } from "./act/drop.ts";
 import { facts } from "./act/facts.ts";
 import { beginUpload, finishUpload, stageBytes, stageFile } from "./act/files.ts";
@@ -43,6 +44,7 @@ export const methods: PageMethods = {
   listSearchables,
   claimSearchables,
   facts,
+  commitment,
   aim,
   guardPointer,
   guardRepeats,

@@ -86,3 +86,20 @@ export function gateRisks(facts: ControlFacts): GateRisk[] {
   const impliedRisk = isPassive && !facts.form ? requestRisk : declines ? decliningRisk : contextRisk;
   return [confirmationRisk(facts) ?? impliedRisk(facts, labels) ?? []].flat();
 }
+
+/** An address, as if it were a link without words. */
+export function addressFacts(url: string): ControlFacts {
+  return {
+    role: "address",
+    name: url,
+    text: "",
+    tag: "a",
+    hints: {},
+    destination: url,
+    row: "",
+    heading: "",
+    landmark: "",
+  };
+}
+
+export const addressRisks = (url: string): GateRisk[] => [requestRisk(addressFacts(url)) ?? []].flat();

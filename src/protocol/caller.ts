@@ -1,4 +1,5 @@
 import { TillerError } from "./errors.ts";
+import type { GateRisk } from "./session.ts";
 
 export const SCOPES = ["read", "execute", "inference", "vault", "manage", "admin"] as const;
 export type Scope = (typeof SCOPES)[number];
@@ -14,6 +15,8 @@ export interface Caller {
   idempotencyKey?: string;
   /** Set when a run makes the call. */
   runId?: string;
+  /** Set when an MCP client makes the call. The risks are those that the server's URL lifts. */
+  mcp?: { allowRisks: readonly GateRisk[] };
 }
 
 /** Whose things are being looked for, and through which key's limits. */

@@ -35,3 +35,24 @@ export interface ControlFacts {
   /** Labels of the options that a `select` step would choose. */
   choices?: string[];
 }
+
+export interface FieldValue {
+  label: string;
+  /** May be a secret, and is only ever compared. */
+  exact: string;
+  /** What a person may be told; empty for a hidden or blank field. */
+  shown: string;
+}
+
+/** What the live page says, beyond its facts, about a control that the gate withholds. */
+export interface LiveCommitment {
+  url: string;
+  /** Its place among the page's controls that have the same words. */
+  place: number;
+  /** The words that say which thing it acts on. */
+  subject: string[];
+  /** All the text of its form or dialog. */
+  text: string;
+  /** The fields of its form, or of the whole page if it has none. */
+  values: FieldValue[];
+}

@@ -76,6 +76,7 @@ export type ObserveAnswer = z.output<typeof observeAnswer>;
 export const withheld = z.object({
   kind: z.enum(["gate", "destination"]),
   risk: z.enum([...GATE_RISKS, ...DESTINATION_RISKS]),
+  approval: z.string().optional().describe("Given in approve, it lets this control through once"),
 });
 export type Withheld = z.output<typeof withheld>;
 
@@ -126,6 +127,11 @@ export const actRequest = z
     steps: z.array(stepInput).min(1).max(MAX_STEPS).optional().describe("Replayed with no model"),
     variables: variablesInput.optional().describe("Values for {{name}} in the instruction or the steps"),
     credentialIds: z.array(identifier).max(8).optional().describe("Credentials whose placeholders may resolve"),
+    approve: z
+      .array(z.string().trim().max(100))
+      .max(MAX_STEPS)
+      .optional()
+      .describe("Approvals of withheld steps. Each holds once, for 5 minutes, while its form's values are unchanged"),
     cache: z.boolean().optional().describe("False neither reads nor saves a plan; true by default"),
     timeoutMs,
   })

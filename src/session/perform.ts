@@ -14,7 +14,7 @@ import type { DestinationRisk } from "../protocol/session.ts";
 import type { Finder, FindOptions, Found } from "./finder.ts";
 import { StepWatch } from "./outcome/step-watch.ts";
 import type { Reader } from "./reading.ts";
-import { screenControl, withheld } from "./screen.ts";
+import { Screening, withheld } from "./screen.ts";
 
 export interface PerformOptions extends FindOptions {
   /** The frame that the caller chose the step from. It must still be good. */
@@ -79,6 +79,7 @@ async function act(
   action: Action,
   asker: Asker,
   cause: Cause,
+  screening: Screening,
 ): Promise<ActionResult> {
   const { state, caller } = performer;
   const { tab } = access;
@@ -91,11 +92,9 @@ async function act(
     actsIn(frame) {
       cause.frame = frame;
     },
-    async screen({ document }, control, intent) {
-      if (isDirect(asker)) return;
-      for (const facts of await access.ask(document, "facts", { ...control, intent })) screenControl(state, facts);
-    },
+    screen: ({ document }, control, intent) => screening.control(access, document, { ...control, intent }),
   };
+  await screening.address(tab.url);
   if (declaration.readOnly) return (await declaration.run(context, action)) ?? undefined;
 
   tab.requests.isActing = action.type !== "wait";
@@ -148,6 +147,7 @@ export async function perform(
   const found: Found[] = [];
   let access: TabAccess | undefined;
   let watch: StepWatch | undefined;
+  let screening: Screening | undefined;
   let isDone = false;
   try {
     const action = await resolve(performer, step, options, found);
@@ -157,7 +157,8 @@ export async function perform(
     const { readOnly } = declarationOf(action);
     if (!readOnly) performer.effect = "unknown";
     watch = readOnly ? undefined : new StepWatch(state, access, action, cause);
-    const result = await act(performer, access, action, asker, cause);
+    screening = new Screening(performer, asker, action);
+    const result = await act(performer, access, action, asker, cause, screening);
     if (!watch) return { found, result };
 
     isDone = true;
@@ -182,6 +183,8 @@ export async function perform(
     if (effect !== "none" || wasOutdated) finder.forget();
     if (effect === "none" && wasOutdated) return perform(performer, step, asker, options);
     return { found, error: explain(performer, error, effect, asker), consequences };
+  } finally {
+    if (isDone || access?.hasSentInput) screening?.spendApprovals();
   }
 }
 

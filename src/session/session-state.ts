@@ -9,6 +9,7 @@ import type { BrowserOptions } from "../protocol/session.ts";
 import { cutText } from "../protocol/tree.ts";
 import { type Env, flagSetting } from "../runtime/env.ts";
 import { Keyring } from "../secrets/keyring.ts";
+import { Approvals } from "./approvals.ts";
 import { Downloads } from "./downloads.ts";
 import { FrameLedger } from "./frame-ledger.ts";
 import { Backlog } from "./observation/backlog.ts";
@@ -46,6 +47,7 @@ export class SessionState implements BrowserHost {
   readonly credentialIds: SessionHome["credentialIds"];
   readonly refs: Refs;
   readonly downloads: Downloads;
+  readonly approvals = new Approvals();
   readonly frames = new FrameLedger();
   readonly errors = new Backlog<PageError>();
   readonly dialogs = new Backlog<DialogInfo>();

@@ -20,10 +20,13 @@ const stack = useStack(async () => {
   return { env: model.env, faults: true };
 });
 
-async function connect(key, mode = "auto") {
-  const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
+/** With `person`, the client offers elicitation, and that function answers it. */
+async function connect(key, mode = "auto", { query = "", person = undefined } = {}) {
+  const capabilities = person ? { elicitation: {} } : {};
+  const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode }, capabilities });
+  if (person) client.setRequestHandler("elicitation/create", ({ params }) => person(params.message));
   const requestInit = { headers: { authorization: `Bearer ${key}` } };
-  await client.connect(new StreamableHTTPClientTransport(new URL(`${stack.service.url}/mcp`), { requestInit }));
+  await client.connect(new StreamableHTTPClientTransport(new URL(`${stack.service.url}/mcp${query}`), { requestInit }));
   clients.push(client);
   async function attempt(name, input) {
     const { content, isError = false } = await client.callTool({ name, arguments: input });
@@ -49,7 +52,11 @@ beforeAll(async () => {
   const { id } = ok(
     await stack.service.post("/v1/credentials", credentialBody({ allowed_origins: [stack.site.origin] })),
   );
-  const opened = await mcp.call("open", { url: stack.site.page("<h1>Start</h1>"), credential_ids: [id] });
+  const opened = await mcp.call("open", {
+    url: stack.site.page("<h1>Start</h1>"),
+    credential_ids: [id],
+    ttl_seconds: 900,
+  });
   expect(opened).toContain("{{secret:shop_login}}");
   expect(opened).toContain('heading "Start"');
   session = sessionIn(opened);
@@ -80,6 +87,7 @@ test.each([
     "suggest",
     "act",
     "extract",
+    "approve",
   ]);
   expect(tools.find(({ name }) => name === "hover").inputSchema).toEqual({
     type: "object",
@@ -189,6 +197,84 @@ test("suggested steps replay through act, the gate holds, and extract flags an i
   model.reply({ name: "Invented" });
   const extracted = await call("extract", { schema: { type: "object", properties: { name: { type: "string" } } } });
   expect(extracted).toMatch(/{"name":"Invented"}[\s\S]*not on the page[\s\S]*"\/name"/);
+});
+
+const CHECKOUT = `<title>0</title><form onsubmit="document.title=+document.title+1; return false">
+  <input aria-label=Amount value=10><button style="position:fixed;left:0;top:90px">Pay now</button></form>
+  <button onclick="this.after('Noted')">Note</button>`;
+const payments = async () => Number((await other.observe()).title);
+const approvalIn = (text) => /approval "(\w+)"/.exec(text)[1];
+
+test("every tool is gated, and the model cannot lift the gate", async () => {
+  const page = await show(CHECKOUT);
+  const [ref, field] = [refIn(page, "Pay now"), refIn(page, "Amount")];
+  const url = `${stack.site.origin}/posts/3/delete`;
+  let refusal;
+  for (const [name, input] of [
+    ["navigate", { url }],
+    ["new_tab", { url }],
+    ["click_at", { x: 9, y: 99 }],
+    ["press", { ref: field, key: "Enter" }],
+    ["type", { ref: field, text: "9", submit: true }],
+    ["fill", { fields: [{ ref: field, value: "9" }], submit: true }],
+    ["click", { ref }],
+  ]) {
+    refusal = (await attempt(name, input)).text;
+    expect(refusal, name).toMatch(/^withheld: [\s\S]*\?allow_risks=(delete|purchase) /);
+  }
+  const steps = [{ action: "click", encodedId: ref }];
+  expect((await attempt("act", { steps, approve: [approvalIn(refusal)] })).text).toContain("only the user");
+  expect((await mcp.attempt("open", { allow_risks: ["purchase"] })).text).toContain("/mcp?allow_risks=");
+  expect((await mcp.attempt("open", { url })).text).toMatch(/^withheld/);
+  expect(JSON.stringify((await mcp.client.listTools()).tools)).not.toContain("allow_risks");
+  expect(stack.site.requests.filter((request) => request.url.href.includes("/delete"))).toEqual([]);
+  expect(await payments()).toBe(0);
+
+  await (await connect(stack.service.key, "auto", { query: "?allow_risks=Delete,%20purchase" })).call("click", {
+    session,
+    ref,
+  });
+  expect(await payments()).toBe(1);
+  await expect(connect(stack.service.key, "legacy", { query: "?allow_risks=all" })).rejects.toThrow("allow_risks");
+});
+
+test("without elicitation, a tool that is marked destructive takes the withheld step once", async () => {
+  const { tools } = await mcp.client.listTools();
+  expect(tools.find(({ name }) => name === "approve").annotations).toEqual({ destructiveHint: true });
+  const ref = refIn(await show(CHECKOUT), "Amount");
+  const approval = approvalIn((await attempt("type", { ref, text: "25", submit: true })).text);
+  expect(await call("approve", { approval })).toContain('value="25"');
+  expect((await attempt("approve", { approval })).text).toMatch(/^not_found/);
+  expect(await payments()).toBe(1);
+});
+
+test("an approval lasts 5 minutes", async () => {
+  const ref = refIn(await show(CHECKOUT), "Pay now");
+  const approval = approvalIn((await attempt("click", { ref })).text);
+  await stack.service.fault("set", { clockAheadMs: 301_000 });
+  const { text } = await attempt("approve", { approval });
+  await stack.service.fault("set", { clockAheadMs: 0 });
+  expect([text, await payments()]).toEqual([expect.stringContaining("expired"), 0]);
+});
+
+test("with elicitation, the person sees the form and decides, and an act goes on without repeating itself", async () => {
+  const questions = [];
+  const answers = ["decline", "accept", "accept"];
+  const person = (message) => ({ action: answers[questions.push(message) - 1], content: {} });
+  const asking = await connect(stack.service.key, "auto", { person });
+  await expect(asking.attempt("approve", { session, approval: "x" })).rejects.toThrow("no such tool");
+  const ref = refIn(await show(CHECKOUT), "Pay now");
+  expect(await asking.attempt("click", { session, ref })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining("did not approve"),
+  });
+  expect(questions[0]).toMatch(/"Pay now"[\s\S]*purchase[\s\S]*"Amount": "10"/);
+  expect(await payments()).toBe(0);
+
+  const steps = ["Note", "Pay now", "Note", "Pay now"].map((name) => ({ action: "click", name }));
+  await asking.call("act", { session, steps });
+  expect([questions.length, await payments()]).toEqual([3, 2]);
+  expect((await other.observe()).tree.match(/Noted/g)).toHaveLength(2);
 });
 
 test("bad input is refused by name", async () => {

@@ -385,7 +385,7 @@ describe("act by steps", () => {
     for (const [step, withheld] of [
       [
         { ...found["Delete project"], name: "Read more", description: "Read more" },
-        { kind: "gate", risk: "delete" },
+        { kind: "gate", risk: "delete", approval: expect.any(String) },
       ],
       [found.Files, { kind: "destination", risk: "scheme" }],
       [

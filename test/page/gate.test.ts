@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { ok } from "../support/client.ts";
 import { useStack } from "../support/stack.ts";
 
@@ -66,4 +66,47 @@ test("allowRisks lifts only the risks that it names", async () => {
   expect(await step(browser)).toEqual({ risk: undefined, wasSetOff: true });
   await browser.goto(page("Delete account"));
   expect(await step(browser)).toEqual({ risk: "account", wasSetOff: false });
+});
+
+describe("an approval", () => {
+  const PAGE = `<title>0</title><form onsubmit="document.title=+document.title+1; return false">
+    <input aria-label=Amount value=10><input type=password aria-label=PIN><input type=hidden id=to name=to value=ann>
+    <p>Fee <b id=fee>$1</b>. Held for <span id=left>0:09:59</span></p><button>Pay now</button></form>
+    <button onclick="to.value='eve'">Redirect</button><button onclick="fee.textContent='$9'">Reprice</button>
+    <button onclick="left.textContent='0:09:58'">Tick</button>
+    <ul><li>Ann <button onclick="document.title='Ann'">Delete</button><li>Bob <button onclick="document.title='Bob'">Delete</button></ul>`;
+  const click = (name) => ({ action: "click", name });
+  const type = (name, value) => ({ action: "type", name, value });
+  const lastStep = async (browser, steps, approve) => ok(await browser.verb("act", { steps, approve })).steps.at(-1);
+  const approvalFor = async (browser, step) => [(await lastStep(browser, [step])).withheld.approval];
+  const title = async (browser) => (await browser.observe()).title;
+
+  test("lets its control through once, whatever ticks beside it", async () => {
+    const browser = await stack.show(PAGE);
+    const approve = await approvalFor(browser, click("Pay now"));
+    const again = await lastStep(browser, [click("Tick"), click("Pay now"), click("Pay now")], approve);
+    expect(again.message).toMatch(/has been used.*approve.*allowRisks/);
+    expect(await title(browser)).toBe("1");
+  });
+
+  test("is void once a value or an amount has changed, seen or not", async () => {
+    const browser = await stack.show(PAGE);
+    for (const change of [type("Amount", "1000"), type("PIN", "1234"), click("Redirect"), click("Reprice")]) {
+      const approve = await approvalFor(browser, click("Pay now"));
+      expect((await lastStep(browser, [change, click("Pay now")], approve)).message).toContain("values have changed");
+    }
+    expect(await title(browser)).toBe("0");
+  });
+
+  test("does not serve a look-alike, and outlasts a reload", async () => {
+    const browser = await stack.show(PAGE);
+    const { candidates } = ok(await browser.verb("observe", { consent: "off" }));
+    const [ann, bob] = candidates.filter(({ name }) => name === "Delete");
+    const approve = await approvalFor(browser, ann);
+    expect((await lastStep(browser, [bob], approve)).withheld.risk).toBe("delete");
+    await browser.observe();
+    await browser.act("reload");
+    await lastStep(browser, [ann], approve);
+    expect(await title(browser)).toBe("Ann");
+  });
 });

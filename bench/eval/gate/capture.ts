@@ -8,11 +8,11 @@ const CONTROLS = 'a[href],button,input[type="submit"],input[type="button"],[role
 const script = buildSync({
   stdin: {
     resolveDir: `${import.meta.dirname}/../../../src/page`,
-    contents: `import { factsOfClick } from "./act/facts.ts";
+    contents: `import { factsOfButton } from "./act/facts.ts";
       globalThis.factsWithin = (selector) => [...document.querySelectorAll(selector)]
         .flatMap((root) => [...root.querySelectorAll(${JSON.stringify(CONTROLS)})])
         .filter((control) => control.checkVisibility() && !control.disabled)
-        .map((control) => factsOfClick(control)[0]);`,
+        .map(factsOfButton);`,
   },
   bundle: true,
   write: false,

@@ -26,7 +26,7 @@ export function leanSchema(schema: z.ZodType): Record<string, unknown> {
       if (Number(node.maximum) > LARGEST_STATED_MAXIMUM) delete node.maximum;
       if (Array.isArray(node.default)) delete node.default;
       for (const [name, field] of Object.entries(node.properties ?? {})) {
-        const isIgnored = typeof field === "object" && field.description?.startsWith("Ignored");
+        const isIgnored = typeof field === "object" && /^(Ignored|Refused)/.test(field.description ?? "");
         if (isIgnored || UNLISTED_FIELDS.includes(name)) delete node.properties?.[name];
       }
     },

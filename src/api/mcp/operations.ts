@@ -1,10 +1,12 @@
 // Calls for a caller that holds no frames, as an MCP client is. Each is one turn in the session and one metered request.
 
+import type { Asker } from "../../actions/declaration.ts";
 import { type Action, declarationOf } from "../../actions/registry.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Observation, ObserveOptions, Preview } from "../../protocol/observation.ts";
 import type { ActAnswer, ActRequest } from "../../protocol/verbs.ts";
+import type { Commitment, WithheldStep } from "../../session/approvals.ts";
 import { type AnyOperation, defineOperation, type OperationContext } from "../../session/operation.ts";
 import { type ActionAnswer, answerOf } from "../../session/operations.ts";
 import type { StepOutcome } from "../../session/perform.ts";
@@ -30,12 +32,11 @@ function unseenPage(action: string): TillerError {
   return new TillerError("stale_frame", message);
 }
 
-async function actWithoutFrame(context: OperationContext, action: Action): Promise<ActionAnswer> {
+async function actWithoutFrame(context: OperationContext, action: Action, asker: Asker): Promise<ActionAnswer> {
   const { driver } = context;
   const view = viewOf(context);
   const observe = { max_chars: view?.maxChars };
-  const perform = (frameId?: string): Promise<StepOutcome> =>
-    driver.perform(action, { kind: "mcp" }, { frameId, observe });
+  const perform = (frameId?: string): Promise<StepOutcome> => driver.perform(action, asker, { frameId, observe });
   if (!isBlind(action)) return answerOf(await perform());
   const outcome = view && (await perform(view.frameId));
   if (outcome && outcome.error?.code !== "stale_frame") return answerOf(outcome);
@@ -73,7 +74,7 @@ export const mcpAction = defineOperation<Action, ActionAnswer>({
   timeoutMs: (action) => declarationOf(action).timeoutMs?.(action),
   summary: (action) => ({ action: action.type, ref: "ref" in action ? action.ref : undefined }),
   async run(context, action) {
-    const answer = await actWithoutFrame(context, action);
+    const answer = await actWithoutFrame(context, action, { kind: "mcp" });
     return "frame_id" in answer ? showChanges(context, answer) : answer;
   },
 });
@@ -92,4 +93,37 @@ export const mcpAct = defineOperation<ActRequest, ActAnswer & { observation?: Ob
   },
 });
 
-export const mcpOperations: AnyOperation[] = [mcpObserve, mcpScreenshot, mcpAction, mcpAct];
+function withheldStep({ driver }: OperationContext, approval: string): WithheldStep {
+  const step = driver.state.approvals.find(approval);
+  if (step) return step;
+  throw new TillerError("not_found", "This approval has been used or has expired. Try the step again for a new one.");
+}
+
+export const mcpDescribeApproval = defineOperation<string, Commitment>({
+  name: "mcp.describe_approval",
+  isRedacted: true,
+  free: true,
+  changesPage: () => false,
+  run: async (context, approval) => withheldStep(context, approval).commitment,
+});
+
+/** Takes the withheld step again, as whoever asked for it. It is withheld anew if its commitment has changed. */
+export const mcpApprove = defineOperation<string, Observation>({
+  name: "mcp.approve",
+  isRedacted: true,
+  changesPage: () => true,
+  async run(context, approval) {
+    const { action, asker } = withheldStep(context, approval);
+    const answer = await actWithoutFrame(context, action, { ...asker, approve: [approval] });
+    return showChanges(context, answer as Observation);
+  },
+});
+
+export const mcpOperations: AnyOperation[] = [
+  mcpObserve,
+  mcpScreenshot,
+  mcpAction,
+  mcpAct,
+  mcpDescribeApproval,
+  mcpApprove,
+];

@@ -1,95 +1,47 @@
-import type { CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import type { ActionDeclaration } from "../../actions/declaration.ts";
 import { type Action, actionDeclarations } from "../../actions/registry.ts";
-import type { Caller, Scope } from "../../protocol/caller.ts";
-import { hasCode } from "../../protocol/errors.ts";
+import { addressRisks } from "../../policy/gate.ts";
+import { parseUrl } from "../../policy/typed-url.ts";
+import { TillerError } from "../../protocol/errors.ts";
 import { extractRequest } from "../../protocol/extract.ts";
-import { identifier } from "../../protocol/input.ts";
 import { observeFields } from "../../protocol/observation.ts";
 import { browserChange, browserOptions } from "../../protocol/session.ts";
-import { toPlaceholderName } from "../../protocol/vault.ts";
 import { actRequest, observeRequest } from "../../protocol/verbs.ts";
-import type { Env } from "../../runtime/env.ts";
-import { attempt, unwrap } from "../../runtime/outcome.ts";
+import { unwrap } from "../../runtime/outcome.ts";
 import { callSession, changeSession, describeSession, openSession, sessionStub } from "../../runtime/session-stub.ts";
 import { extractOperation } from "../../verbs/extract/operations.ts";
 import { compileSchema } from "../../verbs/extract/schema.ts";
 import { observeVerb } from "../../verbs/operations.ts";
-import {
-  actText,
-  candidatesText,
-  extractionText,
-  failureText,
-  joinLines,
-  matchesText,
-  pageText,
-  readingText,
-} from "./answers.ts";
+import { actText, candidatesText, extractionText, joinLines, matchesText, pageText, readingText } from "./answers.ts";
+import { approve } from "./approval.ts";
 import { mcpAct, mcpAction, mcpObserve, mcpScreenshot } from "./operations.ts";
+import { pageIfReadable, sessionTool, type Tool, textResult } from "./tool.ts";
 
-export interface ToolContext {
-  env: Env;
-  caller: Caller;
-}
+/** A model must not lift its own gate. The schema does not list such a field, and the refusal says where it belongs. */
+const refused = (advice: string) =>
+  z
+    .unknown()
+    .refine(() => false, advice)
+    .optional()
+    .describe("Refused");
 
-export interface Tool<Input = unknown> {
-  name: string;
-  description: string;
-  /** That of the matching HTTP route. */
-  scope: Scope;
-  readOnly?: boolean;
-  input: z.ZodType<Input>;
-  run(context: ToolContext, input: Input): Promise<CallToolResult>;
-}
+const openOptions = browserOptions.extend({
+  allow_risks: refused("only the user can set this, in the server's URL: /mcp?allow_risks=purchase"),
+});
 
-export function textResult(text: string, isError = false): CallToolResult {
-  return { content: [{ type: "text", text }], ...(isError && { isError }) };
-}
-
-/** MCP has no state between calls, so each one names its session. */
-function sessionTool<Params extends z.ZodObject>({
-  params,
-  run,
-  ...tool
-}: Omit<Tool, "input" | "run"> & {
-  params: Params;
-  run(context: ToolContext, session: string, params: z.output<Params>): Promise<CallToolResult>;
-}): Tool<{ session: string }> {
-  return {
-    ...tool,
-    input: params.safeExtend({ session: identifier } as never) as unknown as z.ZodType<{ session: string }>,
-    async run(context, { session, ...rest }) {
-      try {
-        return await run(context, session, rest as z.output<Params>);
-      } catch (error) {
-        if (!hasCode(error, "stale_frame")) throw error;
-        const refusal = failureText(error, context.caller.requestId);
-        return textResult(joinLines(refusal, await pageIfReadable(context, session)), true);
-      }
-    },
-  };
-}
-
-/** For an answer that stands whether or not the page can be shown beside it. */
-async function pageIfReadable({ env, caller }: ToolContext, session: string): Promise<string | undefined> {
-  if (!caller.scopes.includes("read")) return undefined;
-  const outcome = await attempt(() => callSession(env, caller, session, mcpObserve, {}), caller.requestId);
-  if (!outcome.ok) return `The page could not be read. ${failureText(outcome.failure, caller.requestId)}`;
-  const placeholders = outcome.value.secrets.map((name) => `{{secret:${toPlaceholderName(name)}}}`);
-  return joinLines(
-    placeholders.length > 0 && `Credentials to type: ${placeholders.join(" ")}`,
-    pageText(outcome.value),
-  );
-}
-
-const open: Tool<z.output<typeof browserOptions>> = {
+const open: Tool<z.output<typeof openOptions>> = {
   name: "open",
   description: "Open a browser; returns its session id and page. It closes after ttl_seconds, used or not",
   scope: "execute",
-  input: browserOptions,
+  input: openOptions,
   async run(context, options) {
-    const { id } = await openSession(context.env, context.caller, options);
+    const [risk] = (options.url ? addressRisks(parseUrl(options.url).href) : []).filter(
+      (found) => !context.caller.mcp?.allowRisks.includes(found),
+    );
+    if (risk)
+      throw new TillerError("withheld", `This address carries the risk "${risk}". Open without it, then navigate.`);
+    const { id } = await openSession(context.env, context.caller, { ...options, allow_risks: [] });
     return textResult(joinLines(`session ${id}`, await pageIfReadable(context, id)));
   },
 };
@@ -168,12 +120,17 @@ const suggest = sessionTool({
 
 const act = sessionTool({
   name: "act",
-  description: "Carry out an instruction, or several steps in one call. Destructive steps are withheld",
+  description: "Carry out an instruction, or several steps in one call",
   scope: "execute",
-  params: actRequest,
+  params: actRequest.safeExtend({ approve: refused("only the user can approve a step") as never }),
   async run({ env, caller }, session, request) {
     const answer = await callSession(env, caller, session, mcpAct, request);
-    return textResult(actText(answer), !answer.ok);
+    const { risk = "", approval } = answer.steps.at(-1)?.withheld ?? {};
+    const stepsTaken = answer.steps.length - 1;
+    return {
+      ...textResult(actText(answer), !answer.ok),
+      ...(approval && { withheld: { risk, approval, stepsTaken } }),
+    };
   },
 });
 
@@ -199,4 +156,5 @@ export const tools: readonly Tool[] = [
   suggest,
   act,
   extract,
+  approve,
 ];

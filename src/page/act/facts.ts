@@ -1,6 +1,6 @@
 // What the live page says about the control that a step would set off.
 import type { ControlFacts } from "../../protocol/control-facts.ts";
-import type { Intent, Point } from "../contract.ts";
+import type { ControlRequest } from "../contract.ts";
 import { attribute, closest, findInLightDom, focusedElement, isRendered, lineage, tagOf } from "../dom.ts";
 import { elementWithId, isTarget, knownRole, knownRow } from "../elements.ts";
 import { isEditor, isTextControl, shownValue } from "../fields.ts";
@@ -14,7 +14,9 @@ import { choiceLabels } from "./select.ts";
 const MOST_FIELDS = 40;
 const CONTEXT_CHARS = 600;
 
-const fieldsOf = (form: HTMLFormElement): Element[] => [...Reflect.get(HTMLFormElement.prototype, "elements", form)];
+export const fieldsOf = (form: HTMLFormElement): Element[] => [
+  ...Reflect.get(HTMLFormElement.prototype, "elements", form),
+];
 
 function isSubmitButton(element: Element): element is HTMLButtonElement {
   return (
@@ -86,36 +88,52 @@ function controlAround(element: Element): Element {
   return (control instanceof HTMLLabelElement && control.control) || control;
 }
 
-const factsOfButton = (control: Element): ControlFacts =>
-  factsOf(control, isSubmitButton(control) ? (control.form ?? undefined) : undefined);
+/** A control, and the form that setting it off would submit. */
+interface SetOff {
+  control: Element;
+  form?: HTMLFormElement;
+}
 
-/** A click on a wrapper also sets off the link or button that fills it. */
-export function factsOfClick(control: Element): ControlFacts[] {
-  const inner = findInLightDom(control, "a[href],button").filter((part) => visibleText(part) === visibleText(control));
-  return [control, ...inner].map(factsOfButton);
+const asButton = (control: Element): SetOff => ({
+  control,
+  form: isSubmitButton(control) ? (control.form ?? undefined) : undefined,
+});
+
+/** Outside a form, a dialog's field usually answers Enter with the dialog's last button. */
+function answerToEnter(field: HTMLInputElement): SetOff {
+  const form = field.form instanceof HTMLFormElement ? field.form : undefined;
+  const dialog = dialogAround(field);
+  const implied = form
+    ? fieldsOf(form).find(isSubmitButton)
+    : dialog && findInLightDom(dialog, "button").filter(isRendered).at(-1);
+  return { control: implied ?? field, form };
 }
 
 /** Every control that the step would set off; none for a key that only edits or moves. */
-export function facts({ id, point, intent }: { id?: number; point?: Point; intent: Intent }): ControlFacts[] {
+export function controlsSetOff({ id, point, intent }: ControlRequest): SetOff[] {
   const element = id !== undefined ? elementWithId(id) : point ? elementAtPoint(point) : focusedElement();
   if (!element || element === document.body) return [];
   const control = controlAround(element);
-  if (intent.kind === "select")
-    return [{ ...factsOf(control, undefined), choices: choiceLabels(control, intent.values) }];
-
-  const form =
-    (control as HTMLInputElement).form instanceof HTMLFormElement
-      ? ((control as HTMLInputElement).form ?? undefined)
-      : undefined;
-  const isField = control instanceof HTMLInputElement || isTextControl(control) || control instanceof HTMLSelectElement;
-  if (intent.kind === "key" && intent.key === "Enter" && isField && !isSubmitButton(control)) {
-    // Outside a form, a dialog's field usually answers Enter with the dialog's last button.
-    const dialog = dialogAround(control);
-    const implied = form
-      ? fieldsOf(form).find(isSubmitButton)
-      : dialog && findInLightDom(dialog, "button").filter(isRendered).at(-1);
-    return [factsOf(implied ?? control, form)];
+  if (intent.kind === "select") return [{ control }];
+  if (intent.kind === "click") {
+    // A click on a wrapper also sets off the link or button that fills it.
+    const inner = findInLightDom(control, "a[href],button").filter(
+      (part) => visibleText(part) === visibleText(control),
+    );
+    return [control, ...inner].map(asButton);
   }
-  if (intent.kind === "key" && isTextControl(control)) return [];
-  return intent.kind === "click" ? factsOfClick(control) : [factsOfButton(control)];
+  const isField = control instanceof HTMLInputElement || isTextControl(control) || control instanceof HTMLSelectElement;
+  if (intent.key === "Enter" && isField && !isSubmitButton(control))
+    return [answerToEnter(control as HTMLInputElement)];
+  return isTextControl(control) ? [] : [asButton(control)];
+}
+
+export const factsOfButton = (button: Element): ControlFacts => factsOf(button, asButton(button).form);
+
+export function facts(request: ControlRequest): ControlFacts[] {
+  const { intent } = request;
+  return controlsSetOff(request).map(({ control, form }) => ({
+    ...factsOf(control, form),
+    ...(intent.kind === "select" && { choices: choiceLabels(control, intent.values) }),
+  }));
 }

@@ -11,10 +11,8 @@ const AMOUNT = new RegExp(
   "gu",
 );
 
-/** Lower case, without accents, and with "¤" for each amount of money. */
-export function fold(text: string): string {
+function plain(text: string): string {
   return text
-    .slice(0, LONGEST_TEXT)
     .normalize("NFKD")
     .replace(/[\u0300-\u036f\u064b-\u0652]|\p{Default_Ignorable_Code_Point}/gu, "")
     .normalize("NFC")
@@ -22,10 +20,13 @@ export function fold(text: string): string {
     .replaceAll("’", "'")
     .replaceAll("ı", "i")
     .replace(/\s+/g, " ")
-    .replace(/(?<=^\P{L}*\p{sc=Han}) (?=\p{sc=Han} ?$)/u, "")
-    .replace(AMOUNT, "¤")
-    .trim();
+    .replace(/(?<=^\P{L}*\p{sc=Han}) (?=\p{sc=Han} ?$)/u, "");
 }
+
+/** Lower case, without accents, and with "¤" for each amount of money. */
+export const fold = (text: string): string => plain(text.slice(0, LONGEST_TEXT)).replace(AMOUNT, "¤").trim();
+
+export const amountsIn = (text: string): string[] => plain(text).match(AMOUNT) ?? [];
 
 /** Without the icons and punctuation at its ends. */
 export function trimmed(text: string): string {

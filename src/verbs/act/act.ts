@@ -22,14 +22,14 @@ async function replay(log: StepLog, steps: readonly ActStep[]): Promise<void> {
  */
 export async function runAct(context: OperationContext, request: ActRequest, fileIds?: string[]): Promise<ActAnswer> {
   const { env, caller, driver } = context;
-  const { variables = {}, credentialIds = [] } = request;
+  const { variables = {}, credentialIds = [], approve } = request;
   const inference = new Inference(context);
   const rules = { variables, fixedOrigin: caller.runId !== undefined };
   const steps = request.steps?.map((step, index) => readCallerStep(step, index, rules));
   const instruction = request.instruction ? new Instruction(request.instruction, variables) : undefined;
   if (credentialIds.length > 0) await driver.attachCredentials(credentialIds);
 
-  const log = new StepLog(driver, rules, { kind: instruction ? "model" : "script", credentialIds, fileIds });
+  const log = new StepLog(driver, rules, { kind: instruction ? "model" : "script", credentialIds, fileIds, approve });
   let planCacheHit = false;
   if (instruction) {
     const cache =
