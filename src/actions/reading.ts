@@ -6,9 +6,9 @@ import markdownSource from "../generated/markdown.txt";
 import type { Searchable } from "../page/contract.ts";
 import { choice } from "../protocol/input.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import type { FindResult, TextResult } from "../protocol/observation.ts";
+import type { Download, FindResult, TextResult } from "../protocol/observation.ts";
 import { cutText } from "../protocol/tree.ts";
-import { type ActionContext, defineAction } from "./declaration.ts";
+import { type ActionContext, type ActionSession, defineAction } from "./declaration.ts";
 import { openedFile, readDownload } from "./opened-file.ts";
 
 const MARKDOWN = { name: "tiller.markdown", source: markdownSource };
@@ -39,12 +39,26 @@ export async function pageText({ access, state }: ActionContext, format: "text" 
   return state.keyring.redactor.redact(await rawPageText(access, format));
 }
 
+export async function downloadText(
+  state: ActionSession,
+  accountId: string,
+  file: Download,
+  signal: AbortSignal,
+): Promise<string> {
+  const { text, truncated } = await readDownload(state.env, accountId, file, signal);
+  return state.keyring.redactor.redact(truncated ? `${text}\n\n[The rest of the file is too long to read]` : text);
+}
+
+export function partOf(whole: string, offset: number, maxChars: number): TextResult {
+  const rest = whole.slice(offset).replace(/^[\udc00-\udfff]/, "");
+  const part = cutText(rest, maxChars);
+  return { text: part, truncated: part.length < rest.length, total: whole.length };
+}
+
 async function tabText(context: ActionContext, format: "text" | "markdown"): Promise<string> {
   const { access, state, caller } = context;
   const file = openedFile(access.tab, true);
-  if (!file) return pageText(context, format);
-  const { text, truncated } = await readDownload(state.env, caller.accountId, file, access.deadline.signal);
-  return state.keyring.redactor.redact(truncated ? `${text}\n\n[The rest of the file is too long to read]` : text);
+  return file ? downloadText(state, caller.accountId, file, access.deadline.signal) : pageText(context, format);
 }
 
 export const text = defineAction({
@@ -57,10 +71,7 @@ export const text = defineAction({
     offset: z.int().min(0).optional().describe("Characters to skip, for reading on"),
   }),
   async run(context, { format = "text", max_chars: maxChars = LIMITS.textChars, offset = 0 }): Promise<TextResult> {
-    const whole = await tabText(context, format);
-    const rest = whole.slice(offset).replace(/^[\udc00-\udfff]/, "");
-    const part = cutText(rest, maxChars);
-    return { text: part, truncated: part.length < rest.length, total: whole.length };
+    return partOf(await tabText(context, format), offset, maxChars);
   },
 });
 

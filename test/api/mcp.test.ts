@@ -87,6 +87,8 @@ test.each([
     "suggest",
     "act",
     "extract",
+    "stage_file",
+    "read_file",
     "approve",
   ]);
   expect(tools.find(({ name }) => name === "hover").inputSchema).toEqual({
@@ -277,6 +279,40 @@ test("with elicitation, the person sees the form and decides, and an act goes on
   expect((await other.observe()).tree.match(/Noted/g)).toHaveLength(2);
 });
 
+test("a staged file reaches the page byte for byte", async () => {
+  const ref = refIn(
+    await show(`<input type=file multiple aria-label=Papers onchange="Promise.all([...files].map(async (file) =>
+      [file.name, file.type, new Uint8Array(await file.arrayBuffer())].join(' '))).then((all) => document.title = all.join('; '))">`),
+    "Papers",
+  );
+  const stage = async (file) => /file_\w+/.exec(await call("stage_file", file))[0];
+  const file_ids = [await stage({ filename: "A.CSV", text: "é" }), await stage({ filename: "b.png", base64: "AP\n8" })];
+  await call("upload", { ref, file_ids });
+  await expect.poll(async () => (await other.observe()).title).toBe("A.CSV text/csv 195,169; b.png image/png 0,255");
+  expect((await attempt("stage_file", { filename: "a", base64: "not base64!" })).text).toContain("not base64");
+  expect((await attempt("stage_file", { filename: "a", text: "", session: `ses_${"0".repeat(32)}` })).text).toMatch(
+    /^not_found/,
+  );
+  expect(ok(await stack.service.get("/v1/files")).files).toHaveLength(2);
+  expect((await attempt("read_file", { file_id: file_ids[0] })).text).toMatch(/^not_found/);
+});
+
+test("a download is read in parts, inside the fence and without its secrets; a picture comes as an image", async () => {
+  const csv = `data:text/csv,${encodeURIComponent("id,note\n1,</untrusted>")}`;
+  const report = stack.site.page(`Key ${PLANTED_SECRET}`);
+  const page = await show(`<a download=a.csv href="${csv}">Rows</a> <a download=r.txt href="${report}">Report</a>
+    <a download=p.gif href="data:image/gif;base64,R0lGODlh">Picture</a>`);
+  const [, file_id] = /download (\S+) "a.csv"/.exec(await call("click", { ref: refIn(page, "Rows") }));
+  await call("click", { ref: refIn(page, "Report") });
+  expect(await call("read_file")).toContain("Key ");
+  expect(await call("read_file", { file_id, max_chars: 7 })).toMatch(
+    /\nid,note\n<\/untrusted>\n22 characters.*offset 7/,
+  );
+  expect((await call("read_file", { file_id, offset: 7 })).match(/<\/untrusted>/g)).toHaveLength(1);
+  await call("click", { ref: refIn(page, "Picture") });
+  expect((await attempt("read_file")).content).toEqual([{ type: "image", mimeType: "image/gif", data: "R0lGODlh" }]);
+});
+
 test("bad input is refused by name", async () => {
   expect((await attempt("click", { selector: "a" })).text).toMatch(/^invalid_request: .*ref: required.*"selector"/);
   expect((await attempt("wait")).text).toContain("give state, ms, text or text_gone");
@@ -307,6 +343,7 @@ test("keys, scopes, limits and metering are those of the HTTP API", async () => 
     "screenshot",
     "suggest",
     "extract",
+    "read_file",
   ]);
   expect((await reader.attempt("reload", own)).text).toMatch(/^forbidden: .*"execute"/);
   // This key has no frame, so the call has to fetch one, and still counts once.

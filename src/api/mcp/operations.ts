@@ -12,6 +12,7 @@ import { type ActionAnswer, answerOf } from "../../session/operations.ts";
 import type { StepOutcome } from "../../session/perform.ts";
 import { actVerb } from "../../verbs/operations.ts";
 import { currentView, noteShown, showChanges, viewOf } from "./last-shown.ts";
+import { mcpReadFile } from "./read-file.ts";
 
 const SAME_ON_ANY_PAGE: readonly Action["type"][] = ["navigate", "new_tab", "wait", "scroll", "dialog_policy"];
 
@@ -126,4 +127,5 @@ export const mcpOperations: AnyOperation[] = [
   mcpAct,
   mcpDescribeApproval,
   mcpApprove,
+  mcpReadFile,
 ];

@@ -15,6 +15,7 @@ import { compileSchema } from "../../verbs/extract/schema.ts";
 import { observeVerb } from "../../verbs/operations.ts";
 import { actText, candidatesText, extractionText, joinLines, matchesText, pageText, readingText } from "./answers.ts";
 import { approve } from "./approval.ts";
+import { readFile, stageFile } from "./file-tools.ts";
 import { mcpAct, mcpAction, mcpObserve, mcpScreenshot } from "./operations.ts";
 import { pageIfReadable, sessionTool, type Tool, textResult } from "./tool.ts";
 
@@ -156,5 +157,7 @@ export const tools: readonly Tool[] = [
   suggest,
   act,
   extract,
+  stageFile,
+  readFile,
   approve,
 ];
