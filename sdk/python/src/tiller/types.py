@@ -275,6 +275,8 @@ class ObserveAnswer(TypedDict):
 class ActAnswerStepWithheld(TypedDict):
     kind: Literal["gate", "destination"]
     risk: Literal["delete", "purchase", "transfer", "account", "scheme", "private_network", "domain"]
+    approval: NotRequired[str]
+    """Given in approve, it lets this control through once"""
 
 
 class ActAnswerStepDetails(TypedDict):
@@ -716,6 +718,8 @@ class ActRequest(TypedDict):
     """Values for {{name}} in the instruction or the steps"""
     credentialIds: NotRequired[list[str]]
     """Credentials whose placeholders may resolve"""
+    approve: NotRequired[list[str]]
+    """Approvals of withheld steps. Each holds once, for 5 minutes, while its form's values are unchanged"""
     cache: NotRequired[bool]
     """False neither reads nor saves a plan; true by default"""
     timeoutMs: NotRequired[int]
@@ -729,6 +733,8 @@ class ActKeywords(TypedDict):
     """Values for {{name}} in the instruction or the steps"""
     credential_ids: NotRequired[list[str]]
     """Credentials whose placeholders may resolve"""
+    approve: NotRequired[list[str]]
+    """Approvals of withheld steps. Each holds once, for 5 minutes, while its form's values are unchanged"""
     cache: NotRequired[bool]
     """False neither reads nor saves a plan; true by default"""
     timeout_ms: NotRequired[int]

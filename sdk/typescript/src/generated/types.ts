@@ -301,6 +301,8 @@ export interface ObserveAnswer {
 export interface ActAnswerStepWithheld {
   kind: "gate" | "destination";
   risk: "delete" | "purchase" | "transfer" | "account" | "scheme" | "private_network" | "domain";
+  /** Given in approve, it lets this control through once */
+  approval?: string;
 }
 
 export interface ActAnswerStepDetails {
@@ -790,6 +792,8 @@ export interface ActRequest {
   variables?: Record<string, unknown>;
   /** Credentials whose placeholders may resolve */
   credentialIds?: string[];
+  /** Approvals of withheld steps. Each holds once, for 5 minutes, while its form's values are unchanged */
+  approve?: string[];
   /** False neither reads nor saves a plan; true by default */
   cache?: boolean;
   /** For the whole call; 30,000 by default */
