@@ -40,6 +40,7 @@ async function faultsOf({ ways, wanted }: Task, user: User, url: string): Promis
     } catch (error) {
       faults.push((error as Error).message.replace(/^POST \S+ /, "").slice(0, 400));
     }
+    if (options.trees) await user.state();
     if (options.trees) console.log(`${user.tree.slice(0, 2500)}\n${faults.at(-1)}`);
   }
   return faults;

@@ -19,7 +19,7 @@ async function editFarCell(user: User): Promise<void> {
   const cell = /"328"/;
   for (let scrolls = 0; scrolls < 8 && !cell.test(user.tree); scrolls++)
     await user.on(/\[sideways\]/, "scroll", { delta_x: 900 });
-  user.reads(/"Week 28"/);
+  user.reads(/"Week 28/);
   await user.on(cell, "click", { count: 2 });
   await user.on(/textbox .*value="328"/, "type", { text: "7", submit: true });
 }
@@ -114,7 +114,7 @@ export const TASKS: Task[] = [
     ways: [
       async (user) => {
         for (const folder of [/treeitem.*Finance/, /treeitem.*Invoices/])
-          await user.act("click", { ref: user.ref(/caret|switcher/, folder) });
+          await user.act("click", { ref: user.ref(/clickable/, folder) });
         await user.act("click", { ref: user.ref(/\] checkbox/, /treeitem.*April/) });
         user.reads(/April.*\[checked\]/);
       },

@@ -13,7 +13,7 @@ import { locate, toScreen, viewportPoint } from "./pointer.ts";
 const LIFT_PIXELS = 12;
 /** A widget may want the button held for a moment, and its items glide to their new places. */
 const PAUSE = { withinMs: 450 };
-const MOST_CORRECTIONS = 3;
+const MOST_CORRECTIONS = 5;
 
 const distance = z.number().min(-10_000).max(10_000).optional();
 
@@ -37,7 +37,9 @@ async function dragElement(
   steer: (drag: Drag, from: Point) => Promise<void>,
 ): Promise<void> {
   const { document, id } = source;
-  const from = await toScreen(access, source, await access.ask(document, "guardPointer", { id, drags: true }));
+  const grip = await access.ask(document, "guardPointer", { id, drags: true });
+  if (!grip) throw new TillerError("not_actionable", "The button is out of sight, so it cannot be dragged.");
+  const from = await toScreen(access, source, grip);
   await Drag.perform(access, from, async (drag) => {
     await access.ask(document, "pointerLanded", undefined);
     await access.ask(document, "settle", PAUSE);
@@ -70,7 +72,7 @@ async function dragTo(context: ActionContext, source: Located, target: Located, 
     for (let round = 0; round <= MOST_CORRECTIONS; round++) {
       const point = await access.ask(document, "nextDropPoint", PAUSE);
       if (!point) break;
-      await drag.moveTo(await toScreen(access, target, point));
+      await drag.moveTo(await toScreen(access, target, point), round === 0 ? undefined : 2);
     }
   });
   if (position === "on") return;
@@ -90,9 +92,9 @@ export const drag = defineAction({
       dy: distance,
     })
     .refine(({ to_ref, dx, dy }) => (to_ref === undefined) === Boolean(dx || dy), "give either to_ref, or dx and dy")
-    .refine(({ to_ref, position }) => to_ref || !position, "position needs to_ref")
-    .refine(({ ref, to_ref }) => ref !== to_ref || !ref, "to_ref must be another element than ref"),
+    .refine(({ to_ref, position }) => to_ref || !position, "position needs to_ref"),
   async run(context, { ref, to_ref: toRef, position = "on", dx = 0, dy = 0 }) {
+    if (ref === toRef) throw new TillerError("not_actionable", "An element cannot be dragged to itself.");
     const source = await locate(context, ref);
     await context.screen(source.frame, { id: source.id }, { kind: "click" });
     if (toRef === undefined) return dragBy(context, source, dx, dy);

@@ -22,15 +22,16 @@ async function openFileInput(context: ActionContext, located: Located): Promise<
   await access.until(() => tab.fileChooser !== undefined, CHOOSER_WAIT_MS);
   const { frameId = "", backendNodeId } = (tab.fileChooser ?? {}) as Partial<NonNullable<typeof tab.fileChooser>>;
   const document = tab.frames.get(frameId)?.document;
-  if (!document || !backendNodeId)
+  if (!document)
     throw new TillerError("not_actionable", "The element was clicked, but opened no file input. Nothing was uploaded.");
-  await access.deadline.race(document.passNode("useFileInput", backendNodeId));
+  // A call of showOpenFilePicker() has no input.
+  if (backendNodeId) await access.deadline.race(document.passNode("useFileInput", backendNodeId));
   return document;
 }
 
 export const upload = defineAction({
   name: "upload",
-  description: "Give staged Workspace files to a file input, its label, or the button that opens it",
+  description: "Give staged Workspace files to a file input, its label, the button that opens it, or a drop area",
   params: z.strictObject({ ref: elementRef, file_ids: z.array(identifier).min(1).max(100) }),
   async run(context, { ref, file_ids: ids }) {
     const { access, state, caller, asker } = context;

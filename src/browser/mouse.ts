@@ -83,6 +83,8 @@ export class Drag {
       if (!this.#access.tab.draggedData) await this.#mouse("mouseMoved");
       await this.#carry("dragOver");
     }
+    // A page accepts a drop in answer to a dragover, and the one that reaches a new element is only its dragenter.
+    await this.#carry("dragOver");
   }
 
   #mouse(type: "mousePressed" | "mouseMoved" | "mouseReleased"): Promise<unknown> {
@@ -100,8 +102,6 @@ export class Drag {
   }
 
   async #release(ending: "drop" | "dragCancel"): Promise<void> {
-    // A page accepts a drop in answer to a dragover, and the one that reaches a new element is only its dragenter.
-    if (ending === "drop") await this.#carry("dragOver");
     await this.#carry(ending);
     await this.#access.sendInput([
       this.#mouse("mouseReleased"),

@@ -135,6 +135,8 @@ export function hitTest(target: Element, hasRef: (element: Element) => boolean):
         if (owner) {
           const inner = controlBetween(element, owner, target, hasRef);
           if (!inner) return { hit: { ...point, element: owner === face ? target : element } };
+          // An editor's whole text may answer presses, and still be only its face.
+          if (owner === face && rectOf(inner).width * 2 > rect.width) onInnerControl ??= { ...point, element: target };
           if (owner === target) onInnerControl ??= { ...point, element: fills(inner, target) ? element : target };
         } else if (isDressing(element, target)) return { hit: { ...point, element: target } };
         else if (!contains(element, surface) && !isClipped(surface, point)) cover ??= element;

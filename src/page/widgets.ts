@@ -44,8 +44,17 @@ export function faceOf(field: Element): Element | undefined {
   return wrappersOf(field).find(hasArea);
 }
 
+/** It may be drawn by a layer over the box, so that a label can cut through it. */
+function hasBorder(box: Element): boolean {
+  const styles = [getComputedStyle(box), getComputedStyle(box, "::before")];
+  return (
+    styles.some(({ borderBottomWidth }) => borderBottomWidth !== "0px") ||
+    matches(box, ':has(> fieldset[aria-hidden="true"])')
+  );
+}
+
 /** The bordered box that looks like the field, in which a list shows what has been chosen. */
 export function outlineOf(field: Element): Element {
-  const bordered = [field, ...wrappersOf(field)].find((part) => getComputedStyle(part).borderBottomWidth !== "0px");
+  const bordered = [field, ...wrappersOf(field)].find(hasBorder);
   return bordered && rectOf(bordered).height < TALLEST_FIELD ? bordered : field;
 }

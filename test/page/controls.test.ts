@@ -261,3 +261,110 @@ test("key listeners hear real keys", async () => {
     "h:KeyH:72 ?:Slash:191 7:Digit7:55 Shift:ShiftLeft:16 !:Digit1:49",
   );
 });
+
+test("files reach a drop area and showOpenFilePicker, and an area that ignores them fails", async () => {
+  const form = new FormData();
+  form.set("file", new File(["7.20"], "fare.txt"));
+  const file_ids = [ok(await stack.service.post("/v1/files", form)).id];
+  const browser = await stack.show(`<div id=area style="height:80px">Put tickets here</div><button id=pick>Open</button>
+    <div ondragover="return false" ondrop="return false">Lane</div><script>
+    const show = async (way, file) => { document.title = [way, file.name, await file.text()] };
+    area.ondragover = () => false;
+    area.addEventListener("drop", (event) => show("drop", event.dataTransfer.files[0]));
+    pick.onclick = async () => show("picker", await (await showOpenFilePicker())[0].getFile());
+  </script>`);
+  ok(await stack.service.request("PATCH", browser.path, { file_ids }));
+  expect(browser.last.tree).toContain('"Put tickets here" [drop]');
+  for (const [name, way] of [
+    ["Put tickets here", "drop"],
+    ["Open", "picker"],
+  ]) {
+    await on(browser, "upload", name, { file_ids });
+    await expect.poll(async () => (await browser.observe()).title).toBe(`${way},fare.txt,7.20`);
+  }
+  expect(refusal(await tryOn(browser, "upload", "Lane", { file_ids }))).toMatch(/^422.*took no files/);
+});
+
+test("the button that makes a canvas application describe itself can be clicked", async () => {
+  const browser = await stack.show(`<canvas style="position:fixed;inset:0;width:100%;height:100%"></canvas>
+    <div role=button aria-label="Enable accessibility" style="position:absolute;left:-1px;top:-1px;width:1px;height:1px" onclick="document.title += 'x'"></div>`);
+  await browser.click("Enable accessibility");
+  expect((await on(browser, "click", "Enable accessibility", {})).title).toBe("xx");
+});
+
+test("a script names the elements of fill and drag by targets, and passes the gate", async () => {
+  const url = stack.site.page(`<input id=who aria-label=Guest><label><input id=vip type=checkbox>VIP</label>
+    <div draggable=true>Booking</div><div ondragover="return false" ondrop="out.textContent = [who.value, vip.checked]">Confirmed</div>
+    <div ondragover="return false" ondrop="out.textContent = 'gone'">Delete forever</div><p id=out></p>`);
+  const dragTo = (name) => ({ action: { type: "drag", to_target: { name } }, target: { name: "Booking" } });
+  const fields = [
+    { target: { name: "Guest" }, value: "{{guest}}" },
+    { target: { name: "VIP" }, value: "{{vip}}" },
+  ];
+  const { id: session_id } = await stack.show("");
+  const script = [
+    { action: { type: "navigate", url } },
+    { action: { type: "fill", fields } },
+    dragTo("Confirmed"),
+    dragTo("Delete forever"),
+  ];
+  const { id } = ok(
+    await stack.service.post("/v1/runs", { session_id, script, variables: { guest: "{{secret:x}}", vip: true } }),
+  );
+  await expect
+    .poll(async () => ok(await stack.service.get(`/v1/runs/${id}`)).error?.code, { timeout: 30_000 })
+    .toBe("withheld");
+  expect((await stack.browser.observe()).tree).toContain('"{{secret:x}},true"');
+});
+
+describe("patterns of component libraries", () => {
+  test("an icon with a handler of its own inside a control has a ref", async () => {
+    const browser =
+      await stack.show(`<div role=treeitem aria-expanded=false><i class=caret style="display:inline-block;width:16px;height:16px" onclick=0></i>Reports</div>
+      <script>document.querySelector("i").onclick = () => { document.title = "opened" }</script>`);
+    expect((await browser.act("click", { ref: browser.last.targets[1].ref })).title).toBe("opened");
+  });
+
+  test("an editor whose text answers presses is typed in through its unseen field", async () => {
+    const browser =
+      await stack.show(`<div style="position:relative;height:100px"><textarea aria-label=Source style="position:absolute;opacity:0;width:1px;height:1px"
+      onkeydown="document.title = event.key"></textarea><div onmousedown=0 style="position:absolute;inset:0">old</div></div>`);
+    expect(await browser.type("Source", "new")).toMatchObject({
+      title: "Process",
+      tree: expect.stringContaining('value="new"'),
+    });
+  });
+
+  test("options that are drawn beside a list kept for screen readers can be selected", async () => {
+    const browser =
+      await stack.show(`<input role=combobox aria-label=Size readonly aria-controls=list onclick="popup.hidden = false">
+      <div id=popup hidden onclick="document.title = event.target.textContent; this.hidden = true">
+      <div id=list role=listbox style="width:0;height:0;overflow:hidden"><div role=option>S</div></div><div class=x-option>S</div><div class=x-option>M</div></div>`);
+    expect((await on(browser, "select", "Size", { values: ["M"] })).title).toBe("M");
+  });
+
+  test("a list without ARIA reads as a combobox, and chips inside a drawn border are replaced", async () => {
+    const chip = "<span class=chip>NAME<i class=delete onclick=parentNode.remove()>×</i></span>";
+    const browser = await stack.show(`<div class="selection dropdown" tabindex=0>Small</div>
+      <div id=box>${chip.replace("NAME", "Oak")}<input id=field role=combobox aria-label=Wood aria-controls=woods style="border:0" onclick="woods.hidden = false"><fieldset aria-hidden=true></fieldset></div>
+      <ul id=woods role=listbox hidden onclick="field.insertAdjacentHTML('beforebegin', '${chip}'.replace('NAME', event.target.textContent)); this.hidden = true"><li role=option>Ash<li role=option>Elm</ul>`);
+    expect(browser.last.targets[0].role).toBe("combobox");
+    expect((await on(browser, "select", "Wood", { values: ["Ash", "Elm"] })).tree).toMatch(
+      /^(?![\s\S]*Oak)[\s\S]*Ash[\s\S]*Elm/,
+    );
+  });
+
+  test("a list that moves the item whenever it is dragged over a neighbour ends in the right order", async () => {
+    const browser =
+      await stack.show(`<ul id=list>${[..."ABCD"].map((name) => `<li draggable=true style="height:40px">${name}`).join("")}</ul><script>
+      let held;
+      list.ondragstart = (event) => { held = event.target };
+      list.ondragover = ({ target }) => {
+        if (target !== held && target !== list) target[target.offsetTop > held.offsetTop ? "after" : "before"](held);
+        return false;
+      };
+      list.ondragend = () => { document.title = list.textContent };
+    </script>`);
+    expect((await on(browser, "drag", "D", { to_ref: browser.ref("A"), position: "after" })).title).toBe("ADBC");
+  });
+});

@@ -103,6 +103,15 @@ function opensWrongSide(current: Drop, item: Element, apart: number | undefined)
   return shift * wanted > boxOf(item)[current.isSideways ? "width" : "height"] / 4;
 }
 
+/** A list that has moved the item already would move it again if it were dropped on a neighbour. */
+function restingPoint(current: Drop, moved: Element): Point | undefined {
+  const { left, top, width, height } = boxOf(moved);
+  const { x = 0, y = 0 } = current.aimedAt ?? {};
+  if (x >= left && x < left + width && y >= top && y < top + height) return;
+  current.aimedAt = current.isSideways ? { x: left + width / 2, y } : { x, y: top + height / 2 };
+  return current.aimedAt;
+}
+
 /** Undefined once the pointer is in the right place. */
 export async function nextDropPoint(pause: SettleRequest): Promise<Point | undefined> {
   if (!drop) return;
@@ -116,7 +125,9 @@ export async function nextDropPoint(pause: SettleRequest): Promise<Point | undef
     throw new Refusal("The page removed the element to drop on once the drag had begun.", "element_not_found");
   }
   const apart = placesApart(item, moved);
-  if (aimedAt && (position === "on" || !opensWrongSide(drop, item, apart))) return;
+  if (aimedAt && position === "on") return;
+  if (aimedAt && !opensWrongSide(drop, item, apart))
+    return moved && apart !== drop.apart ? restingPoint(drop, moved) : undefined;
   if (!aimedAt) drop.apart = apart;
 
   const { top, bottom, left, right } = boxOf(aimed);

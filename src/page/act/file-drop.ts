@@ -1,5 +1,6 @@
 // Hands files to a page that has no file input for them.
 import { elementAt, findAll, lineage, tagOf } from "../dom.ts";
+import { isTarget } from "../elements.ts";
 import { Refusal } from "../errors.ts";
 import { pickFiles, takeFilesRead, takePicker } from "../hook/channel.ts";
 import { takesDrops } from "../read/clickables.ts";
@@ -10,11 +11,11 @@ import { describe, reach } from "./reach.ts";
 const READ_WAIT_MS = 300;
 
 /** Whether files are meant to be dropped on it, where a button is to be clicked. The area may be the whole page. */
-export function isDropTarget(element: Element, isClickable: boolean): boolean {
+export function isDropTarget(element: Element): boolean {
   if (takesDrops(element)) return true;
   if (CONTROL_ROLES.has(roleOf(element, tagOf(element)) ?? "")) return false;
   return (
-    !isClickable ||
+    !lineage(element).some(isTarget) ||
     lineage(element)
       .take(3)
       .some((part) => part !== document.body && takesDrops(part))

@@ -1,6 +1,6 @@
 // Which of a list's options a value means.
 import { quote } from "../../protocol/tree.ts";
-import { attribute, findAll, referenced, tidy } from "../dom.ts";
+import { attribute, findAll, isRendered, parentOf, rectOf, referenced, tidy } from "../dom.ts";
 import { Refusal } from "../errors.ts";
 import { nameOf } from "../read/names.ts";
 import { isDisabled } from "../read/states.ts";
@@ -64,8 +64,16 @@ export function requireOptions(list: Element, options: readonly Element[], value
   });
 }
 
+/** A long list may keep a few options for screen readers in a box of no size, and draw the real ones beside it. */
+function optionsIn(popup: Element): Element[] {
+  const { width, height } = rectOf(popup);
+  const around = width + height === 0 && isRendered(popup) ? parentOf(popup) : undefined;
+  const drawn = around ? findAll(around, '[class*="-option"]:not([class*="-option"] *)') : [];
+  return drawn.length > 0 ? drawn : findAll(popup, OPTION);
+}
+
 export function ownedOptions(list: Element): Element[] {
   const owners = [list, ...findAll(list, "[aria-controls],[aria-owns]")];
   const popups = owners.flatMap((owner) => [...referenced(owner, "aria-controls"), ...referenced(owner, "aria-owns")]);
-  return [...new Set([list, ...popups].flatMap((popup) => findAll(popup, OPTION)))];
+  return [...new Set([list, ...popups].flatMap(optionsIn))];
 }

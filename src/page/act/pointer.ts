@@ -8,7 +8,7 @@ import type { Hit } from "../hit-test.ts";
 import { aimAtFormOf } from "../outcome/forms.ts";
 import { startAction, watchChanges } from "../settle.ts";
 import { dismissPopovers, fire, moveOnto } from "./pointer-events.ts";
-import { beginOn, reach, requireEnabled } from "./reach.ts";
+import { beginOn, isForScreenReaders, reach, requireEnabled } from "./reach.ts";
 
 const FOCUSABLE = "a[href],button,input,select,textarea,summary,[tabindex]";
 
@@ -70,7 +70,7 @@ export function aim({ id, enabled }: { id: number; enabled: boolean }): Point {
 export function click(id: number): void {
   const element = beginOn(id);
   requireEnabled(element);
-  clickOn(reach(element), element, () => elementWithId(id));
+  clickOn(isForScreenReaders(element) ? { x: 0, y: 0, element } : reach(element), element, () => elementWithId(id));
 }
 
 export function elementAtPoint(point: Point): Element {

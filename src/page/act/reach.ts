@@ -1,7 +1,7 @@
 // Brings an element to where a pointer really lands on it, or says why that cannot be done.
 import { quote } from "../../protocol/tree.ts";
 import type { Point } from "../contract.ts";
-import { attribute, elementAt, lineage, parentOf, tagOf } from "../dom.ts";
+import { attribute, closest, contains, elementAt, isRendered, lineage, parentOf, rectOf, tagOf } from "../dom.ts";
 import { elementWithId, isTarget, knownRole, noteActionOn } from "../elements.ts";
 import { Refusal } from "../errors.ts";
 import { isTextControl } from "../fields.ts";
@@ -62,6 +62,20 @@ function rememberScroll(element: Element): () => void {
 function boxedPart(surface: Element): Element {
   if (surface instanceof HTMLAreaElement) return pictureOf(surface) ?? surface;
   return getComputedStyle(surface).display === "contents" ? (parentOf(surface) ?? surface) : surface;
+}
+
+/**
+ * An application that draws itself on a canvas keeps one button out of sight, for screen readers, which makes it
+ * describe its controls. No pointer can reach that.
+ */
+export function isForScreenReaders(element: Element): boolean {
+  const { width, height, right, bottom } = rectOf(element);
+  const isOutOfSight = width <= 2 && height <= 2 && Math.min(right, bottom) <= 0;
+  if (!isOutOfSight || roleOf(element, tagOf(element)) !== "button" || !isRendered(element)) return false;
+  const isOutside = (modal: Element): boolean => isRendered(modal) && !contains(modal, element);
+  return (
+    ![...document.querySelectorAll('[aria-modal="true"],dialog:modal')].some(isOutside) && !closest(element, "[inert]")
+  );
 }
 
 export function reach(element: Element): Hit {

@@ -19,17 +19,8 @@ import { roomOf } from "../geometry.ts";
 import { pictureOf } from "../image-maps.ts";
 import { knownRoots } from "../settle.ts";
 import { isBackingField } from "../widgets.ts";
-import {
-  delegatesToChildren,
-  hasHandler,
-  type Invitation,
-  invites,
-  isControlSized,
-  isDraggable,
-  isMachinery,
-  isScriptAnchor,
-  takesDrops,
-} from "./clickables.ts";
+import { delegatesToChildren, invites, isControlSized, isDraggable, takesDrops } from "./clickables.ts";
+import { invitationOf, keepsItsLine, targetRoleOf } from "./guessed-targets.ts";
 import { hrefReader } from "./hrefs.ts";
 import { hiddenControlOf, labelIsName, widgetLabelledBy } from "./labels.ts";
 import { nameOf, visibleText } from "./names.ts";
@@ -38,7 +29,8 @@ import { CELL_ROLES, CONTROL_ROLES, FIELD_ROLES, GROUP_ROLES, POPUP_ROLES, roleO
 import { noteIfShadowSuspect } from "./shadow-suspects.ts";
 import { addState } from "./states.ts";
 import { breaksNumber, isFadedOut, styleOf } from "./styles.ts";
-import { inDrawnOrder, isWorkableCell, isWorkableRow, sortStatesOf } from "./tables.ts";
+import { inDrawnOrder, sortStatesOf } from "./tables.ts";
+import { type Context, ROOT_CONTEXT } from "./walk-context.ts";
 import type { ReadingWindow } from "./window.ts";
 
 /** Where an item is, counted from its control, so that the same place can be read again later. */
@@ -63,51 +55,14 @@ export interface Entry {
   item?: Item;
 }
 
-/** What an element passes down to its children. */
-interface Context {
-  depth: number;
-  visible: boolean;
-  /** Inside a box of no size that hides its overflow. */
-  collapsed: boolean;
-  /** The text here is already in a name. */
-  muted: boolean;
-  inControl: boolean;
-  inCell: boolean;
-  /** Empty unless it invites a click or a drag. */
-  cursor: string;
-  struck: boolean;
-  /** Something around it answers presses. */
-  isListenedTo: boolean;
-  /** The parent's handler or cursor is meant for its children. */
-  delegated: Invitation | undefined;
-  row: Element | undefined;
-}
-
 const SEPARATOR = /^[\s,.;:|·•()[\]/–—-]+$/;
-const MOST_TARGETS_IN_A_CARD = 12;
 
 const isLineNumber = ({ line }: Entry): boolean => line.role === "text" && /^\d+$/.test(line.name);
 
-/** A cursor comes and goes with a hover or a drag. What it once showed to be clickable stays so, and keeps its ref. */
-const clickables = new WeakSet<Element>();
 const isInert = (element: Element): boolean => Element.prototype.closest.call(element, "[inert]") !== null;
 
 function addStates(line: PageLine, states: readonly string[]): void {
   line.states = [...new Set([...(line.states ?? []), ...states])];
-}
-
-/** What the element itself, as against its parent, does to invite a press. */
-function invitationOf(
-  element: Element,
-  tag: string,
-  role: string | undefined,
-  context: Context,
-  outer: Context,
-): Invitation | undefined {
-  if ((context.cursor && context.cursor !== outer.cursor) || clickables.has(element)) return "pointer";
-  if (outer.isListenedTo && isScriptAnchor(element, tag)) return "pointer";
-  if (role === "row" ? isWorkableRow(element) : role && isWorkableCell(element, role)) return "pointer";
-  if (hasHandler(element)) return isDraggable(element, "") ? "pointer" : "handler";
 }
 
 export class Walk {
@@ -121,21 +76,8 @@ export class Walk {
   constructor(root: Element, topOrigin: string, readingWindow?: ReadingWindow) {
     this.#hrefOf = hrefReader(topOrigin);
     this.#window = readingWindow;
-    const context = {
-      depth: 0,
-      visible: true,
-      collapsed: false,
-      muted: false,
-      inControl: false,
-      inCell: false,
-      cursor: "",
-      struck: false,
-      isListenedTo: false,
-      delegated: undefined,
-      row: undefined,
-    };
-    this.#element(root, context);
-    this.#flush(context);
+    this.#element(root, ROOT_CONTEXT);
+    this.#flush(ROOT_CONTEXT);
   }
 
   #flush({ depth, inCell }: Context): void {
@@ -208,14 +150,14 @@ export class Walk {
     if (role !== undefined && POPUP_ROLES.has(role) && isFadedOut(style)) return;
     const isControl = role !== undefined && CONTROL_ROLES.has(role);
     // Each style that is read costs time, and in a control the cursor decides nothing.
-    const ignoresCursor = (isControl || outer.inControl) && role !== "listbox";
+    const ignoresCursor = (isControl || outer.control) && role !== "listbox";
     const cursor = ignoresCursor ? "" : style.cursor;
     const context: Context = {
       depth: outer.depth,
       visible,
       collapsed: staysCollapsed || (overflow !== "visible" && tag !== "body" && clientHeight(element) === 0),
       muted: outer.muted,
-      inControl: outer.inControl,
+      control: outer.control,
       inCell: outer.inCell,
       cursor: invites(cursor) ? cursor : "",
       struck: isStruck(style, display, outer.struck),
@@ -268,7 +210,7 @@ export class Walk {
     if (hidden) this.#control(hidden, "input", roleOf(hidden, "input") ?? "checkbox", context);
     const namesWidget = !label.control && widgetLabelledBy(label)?.ariaLabelledByElements?.includes(label) === true;
     const muted = context.muted || hidden !== undefined || namesWidget || labelIsName(label);
-    this.#children(label, "label", { ...context, muted, inControl: true });
+    this.#children(label, "label", { ...context, muted, control: label });
   }
 
   #control(element: Element, tag: string, role: string, context: Context): void {
@@ -281,7 +223,7 @@ export class Walk {
     if (tag === "input" || (role !== "link" && isEditor(element))) return;
     const muted = name.isContent || FIELD_ROLES.has(role);
     if (muted && tag === "a" && element.firstElementChild === null && !context.struck) return;
-    this.#inside(element, tag, line, { ...context, muted, inControl: role !== "listbox" });
+    this.#inside(element, tag, line, { ...context, muted, control: role === "listbox" ? undefined : element });
   }
 
   /** The lines under a named line, without text that only repeats the name. */
@@ -298,7 +240,7 @@ export class Walk {
 
   #perhapsClickable(element: Element, tag: string, role: string | undefined, outer: Context, context: Context): void {
     const isShell = tag === "html" || tag === "body" || tag === "form" || role === "iframe";
-    const own = outer.inControl ? undefined : invitationOf(element, tag, role, context, outer);
+    const own = invitationOf(element, tag, role, context.cursor, outer);
     const invitation = isShell ? undefined : own === "pointer" ? own : (outer.delegated ?? own);
     const isDropArea = tag !== "html" && tag !== "body" && takesDrops(element) && isControlSized(element);
     if (own) context.isListenedTo = true;
@@ -314,55 +256,34 @@ export class Walk {
     const start = this.entries.length;
     this.#structure(element, tag, role, delegates ? { ...context, delegated: invitation } : context);
     this.#flush(context);
-    const line = !isShell && this.#makeTarget(start, element, role, delegates ? undefined : invitation, context);
-    if (line && invitation === "pointer") clickables.add(element);
+    const inside = this.entries.slice(start).map(({ line }) => line);
+    const shownAs = isShell ? undefined : targetRoleOf(element, role, delegates ? undefined : invitation, inside);
+    const line =
+      shownAs &&
+      this.#makeTarget(start, element, shownAs, role === "listitem" ? { ...context, row: element } : context);
     if (line && isDraggable(element, context.cursor)) addStates(line, ["draggable"]);
     else if (isDropArea) this.#markRegion(start, element, ["drop"], context);
   }
 
-  /** Makes the element, whose lines begin at `start`, a target, unless it only holds targets. */
-  #makeTarget(
-    start: number,
-    element: Element,
-    role: string | undefined,
-    invitation: Invitation | undefined,
-    context: Context,
-  ): PageLine | undefined {
-    const tag = tagOf(element);
-    const inside = this.entries.slice(start);
-    const kept = inside.filter(({ line }) => line.target || line.frame || line.scroll);
-    if (!isControlSized(element)) return;
-    if (role === "row" && invitation) return inside[0]?.node === element ? this.#asTarget(inside[0], "row") : undefined;
-    const isCard =
-      invitation === "pointer" &&
-      !(role && CELL_ROLES.has(role) && role !== "columnheader" && !context.cursor) &&
-      !kept.some(({ line }) => line.role === "combobox") &&
-      kept.length <= MOST_TARGETS_IN_A_CARD &&
-      (inside.length > kept.length || isDraggable(element, ""));
-    if ((kept.length > 0 && !isCard) || (role && GROUP_ROLES.has(role) && role !== "article")) return;
-    if (invitation === "handler" && isMachinery(element, tag, inside.length === 0)) return;
-    const shownRole = role && isWorkableCell(element, role) ? role : "clickable";
-    const name = nameOf(element, shownRole, tag);
-    if (name.isContent) {
-      this.entries.length = start;
-      for (const entry of inside) {
-        if (!kept.includes(entry) && !(entry.line.role === "text" && entry.line.name.includes(STRUCK))) continue;
-        entry.line.depth = context.depth;
-        this.entries.push(entry);
+  /** The element's lines begin at `start`. Text that is in its name gives way, but a row keeps its cells. */
+  #makeTarget(start: number, element: Element, role: string, context: Context): PageLine | undefined {
+    const name = nameOf(element, role);
+    if (name.isContent && role !== "row") {
+      const saysMore = ({ line }: Entry): boolean =>
+        keepsItsLine(line) || (line.role === "text" && line.name.includes(STRUCK));
+      for (const kept of this.entries.splice(start).filter(saysMore)) {
+        kept.line.depth = context.depth;
+        this.entries.push(kept);
       }
     }
-    const row = role === "listitem" ? element : context.row;
-    return this.#asTarget(this.#enclose(start, element, shownRole, name.text, { ...context, row }));
-  }
-
-  #asTarget(entry: Entry, role?: "row"): PageLine {
-    const element = entry.node as Element;
-    if (role) {
-      entry.row = element;
-      entry.line.name = nameOf(element, role).text;
-    }
+    const entry = role === "row" ? this.entries[start] : this.#enclose(start, element, role, "", context);
+    if (!entry) return;
+    if (role === "row") entry.row = element;
+    entry.line.name = name.text;
     entry.needsId = entry.line.target = true;
     addState(entry.line, element, tagOf(element));
+    // What a drawn list holds is in the lines under it.
+    if (role === "combobox") entry.line.value = undefined;
     return entry.line;
   }
 
