@@ -1,6 +1,7 @@
 // One client: it opens a session, works in it while faults strike, and holds each answer against what the page saw.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Answer, Service } from "../support/service.ts";
+import type { Login } from "./logins.ts";
 import type { Site } from "./site.ts";
 
 /** Chances for each click. */
@@ -24,6 +25,7 @@ interface Body {
   frame_id?: string;
   tree?: string;
   url?: string;
+  close_reason?: string;
   error?: { code: string };
 }
 
@@ -47,6 +49,8 @@ export interface Surroundings {
   service: Service;
   site: Site;
   tally: Tally;
+  client: number;
+  login: Login;
   random(): number;
   isOver(): boolean;
 }
@@ -62,7 +66,7 @@ export class Agent {
 
   constructor(around: Surroundings) {
     this.#around = around;
-    this.#page = around.site.page();
+    this.#page = around.site.page(around.client);
   }
 
   async #request(method: string, route: string, body?: object): Promise<Answer<Body>> {
@@ -138,19 +142,23 @@ export class Agent {
     const draw = this.#around.random();
     if (url !== this.#page.url || draw < 0.02) return this.#act("navigate", { url: this.#page.url });
     if (draw < 0.03) return this.#call("GET", "preview");
+    if (draw < 0.06) return this.#act("click", { ref: /ref=(e\d+)\] button "Switch user"/.exec(tree)?.[1] });
     if (draw < 0.1) return this.#act("find", { name: "Ship" });
     if (draw < 0.2) return this.#act("type", { ref: /ref=(e\d+)\] textbox/.exec(tree)?.[1], text: `Note ${draw}` });
     return draw < 0.4 ? this.#call("GET", "observe") : this.#click(tree);
   }
 
   async run(): Promise<void> {
-    const { tally, isOver } = this.#around;
-    const { body } = await this.#request("POST", "/v1/browsers", { url: this.#page.url, ttl_seconds: 3600 });
+    const { tally, login, isOver } = this.#around;
+    login.sessionStarts();
+    const options = { url: this.#page.url, profile: "shared", ttl_seconds: 3600 };
+    const { body } = await this.#request("POST", "/v1/browsers", options);
     if (!body.id) return sleep(1000);
     this.#id = body.id;
     tally.sessions++;
     while (!this.#isClosed && !isOver()) await this.#step();
-    await this.#request("DELETE", `/v1/browsers/${this.#id}`);
+    const closed = await this.#request("DELETE", `/v1/browsers/${this.#id}`);
+    login.sessionEnded(closed.body.close_reason === "closed");
     this.#checkClicks();
   }
 }

@@ -6,6 +6,7 @@ import { freePort } from "../speed/inspector.ts";
 import { startService } from "../support/service.ts";
 import { Agent, Tally } from "./agent.ts";
 import { browserProcesses, heapMib } from "./gauges.ts";
+import { Login } from "./logins.ts";
 import { startSite } from "./site.ts";
 
 const ROUNDS = 5;
@@ -37,7 +38,8 @@ function seededRandom(seed: string): () => number {
 
 const [calls, sessions, minutes] = [setting("calls"), setting("sessions"), setting("minutes")];
 const inspectorPort = await freePort();
-const site = await startSite();
+const logins = Array.from({ length: sessions }, () => new Login());
+const site = await startSite(logins);
 const service = await startService({
   script: "test/support/serve-with-faults.ts",
   env: { INSPECTOR_PORT: String(inspectorPort), TILLER_CALL_TIMEOUT_MS: String(DEADLINE_MS) },
@@ -53,8 +55,9 @@ try {
   for (let round = 1; round <= ROUNDS && seconds() < minutes * 60; round++) {
     const isOver = (): boolean => tally.calls >= (calls * round) / ROUNDS || seconds() >= minutes * 60;
     await Promise.all(
-      randoms.map(async (random) => {
-        while (!isOver()) await new Agent({ service, site, tally, random, isOver }).run();
+      randoms.map(async (random, client) => {
+        const login = logins[client] as Login;
+        while (!isOver()) await new Agent({ service, site, tally, client, login, random, isOver }).run();
       }),
     );
     await service.call("POST", "/__faults/take", {});
@@ -65,9 +68,15 @@ try {
   const { totals } = await service.call<{ totals: { requests: number } }>("GET", "/v1/usage?from=2000-01-01");
   const { browsers } = await service.call<{ browsers: unknown[] }>("GET", "/v1/browsers?status=active");
   const processes = browserProcesses(service.pid);
+  const losses = logins.flatMap((login) => login.losses);
+  const total = (count: "changes" | "checks"): number => logins.reduce((sum, login) => sum + login[count], 0);
   const checks: [string, boolean][] = [
     [`${tally.calls} of ${calls} calls made`, tally.calls >= calls],
     [`${tally.wrongClicks.length} wrong of ${tally.clicks} clicks`, tally.wrongClicks.length === 0 && tally.clicks > 0],
+    [
+      `${losses.length} logins lost at ${total("checks")} starts, after ${total("changes")} changes`,
+      losses.length === 0 && total("checks") > 0,
+    ],
     [`${tally.verdicts["500 internal"] ?? 0} answers of 500`, !tally.verdicts["500 internal"]],
     [`${totals.requests} requests billed, ${tally.answered} answered`, totals.requests === tally.answered],
     [`heap ${heaps.join(", ")} MiB`, (heaps.at(-1) ?? 0) - (heaps[0] ?? 0) <= MOST_GROWTH_MIB],
@@ -76,7 +85,7 @@ try {
       browsers.length + processes === 0,
     ],
   ];
-  console.log({ cores: os.availableParallelism(), load: os.loadavg(), ...tally });
+  console.log({ cores: os.availableParallelism(), load: os.loadavg(), ...tally, losses });
   for (const [finding, isMet] of checks) console.log(`${isMet ? "ok    " : "FAILED"} ${finding}`);
   if (checks.some(([, isMet]) => !isMet)) {
     console.log(

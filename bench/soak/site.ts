@@ -2,10 +2,12 @@
 import { once } from "node:events";
 import http from "node:http";
 import type { AddressInfo } from "node:net";
+import { type Login, loginScript } from "./logins.ts";
 
-const PAGE = `<!doctype html><title>Orders</title><h1>Orders</h1>
-<input aria-label="Note"><button onclick="for (;;);">Freeze</button><ul></ul>
-<script>
+const pageOf = (client: number): string => `<!doctype html><title>Orders</title><h1>Orders</h1>
+<input aria-label="Note"><button onclick="for (;;);">Freeze</button>
+<button onclick="changeLogin()">Switch user</button><ul></ul>
+<script>${loginScript(client)}
 const names = "Ada Bob Cyd Dov Eve Fay Gus Hal Ivy Jon Kit Lee".split(" ");
 const list = document.querySelector("ul");
 let turn = 0;
@@ -27,22 +29,25 @@ list.onclick = ({ target }) => {
 
 export interface Site {
   /** A new address for the page, and the rows that get clicked there. */
-  page(): { url: string; clicked: string[] };
+  page(client: number): { url: string; clicked: string[] };
   stop(): void;
 }
 
-export async function startSite(): Promise<Site> {
-  const clicks = new Map<string, string[]>();
+export async function startSite(logins: Login[]): Promise<Site> {
+  const pages = new Map<string, { client: number; clicked: string[] }>();
   const server = http.createServer((request, response) => {
-    const [path = "", row = ""] = (request.url ?? "").split("?");
-    if (request.method === "POST") clicks.get(path)?.push(row);
-    response.writeHead(200, { "content-type": "text/html" }).end(request.method === "GET" ? PAGE : "");
+    const [path = "", message = ""] = (request.url ?? "").split("?");
+    const page = pages.get(path);
+    response.setHeader("content-type", "text/html");
+    if (request.method === "PUT") return void response.end(logins[Number(path.slice(1))]?.hear(message));
+    if (request.method === "POST") page?.clicked.push(message);
+    response.end(page && request.method === "GET" ? pageOf(page.client) : "");
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
-    page() {
-      const [path, clicked] = [`/${clicks.size}`, []];
-      clicks.set(path, clicked);
+    page(client) {
+      const [path, clicked] = [`/${pages.size}`, []];
+      pages.set(path, { client, clicked });
       return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${path}`, clicked };
     },
     stop: () => void server.close().closeAllConnections(),

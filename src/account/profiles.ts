@@ -2,6 +2,7 @@ import type { Caller, Viewer } from "../protocol/caller.ts";
 import type { ProfileState } from "../protocol/stored-secrets.ts";
 import type { EnvWith } from "../runtime/env.ts";
 import { unwrap } from "../runtime/outcome.ts";
+import { type ChangeOrigin, requireProfileRoom } from "./profile-changes.ts";
 import { askAccount } from "./stub.ts";
 
 /** The credentials that were typed in the profile's sessions. `not_found` if the key lacks one of them. */
@@ -25,13 +26,15 @@ export async function loadProfile(
   return unwrap(await askAccount(env, accountId, (account) => account.loadProfile(name, allowed)));
 }
 
-/** Leaves the last save as it was, and throws, if the state is too large or no vault key opens that save. */
+/** Leaves the last save as it was, and throws, if the profile would be too large or no vault key opens that save. */
 export async function saveProfile(
   env: EnvWith<"ACCOUNTS">,
   accountId: string,
   name: string,
-  state: ProfileState,
-  logins: readonly string[] = [],
+  changed: ProfileState,
+  logins: readonly string[],
+  origin: ChangeOrigin,
 ): Promise<void> {
-  unwrap(await askAccount(env, accountId, (account) => account.saveProfile(name, state, logins)));
+  requireProfileRoom(changed);
+  unwrap(await askAccount(env, accountId, (account) => account.saveProfile(name, changed, logins, origin)));
 }

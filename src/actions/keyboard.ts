@@ -41,7 +41,13 @@ async function typeInto(
 ): Promise<void> {
   const { access, state } = context;
   const { document } = frame;
-  const { text, secret } = await resolveSecrets(context, document, typing.text.toWellFormed(), typing.literal_ranges);
+  const { text, secret } = await resolveSecrets(
+    context,
+    document,
+    id,
+    typing.text.toWellFormed(),
+    typing.literal_ranges,
+  );
   const realKeys = state.options.input === "trusted";
   const outcome = await access
     .ask(document, "type", { id, text, slowly: typing.slowly, realKeys, secret })

@@ -6,6 +6,7 @@ import type { Focus } from "../browser/tab-access.ts";
 import type { TypeRequest } from "../page/contract.ts";
 import { TillerError } from "../protocol/errors.ts";
 import type { Deadline } from "../runtime/deadline.ts";
+import { foreignFormAdvice, maySendTo } from "../secrets/form-targets.ts";
 import { findPlaceholders, replacePlaceholders, writePlaceholder } from "../secrets/placeholders.ts";
 import type { ActionContext } from "./declaration.ts";
 
@@ -36,6 +37,7 @@ async function currentCode(totpSecret: string, deadline: Deadline): Promise<stri
 export async function resolveSecrets(
   { access, state, caller, asker }: ActionContext,
   document: PageDocument,
+  id: number | undefined,
   text: string,
   literalRanges: number[][] | undefined,
 ): Promise<Pick<TypeRequest, "text" | "secret">> {
@@ -43,28 +45,40 @@ export async function resolveSecrets(
   if (placeholders.length === 0) return { text };
 
   const ids = [...state.options.credential_ids, ...(asker.credentialIds ?? [])].filter(
-    (id) => caller.credentialIds?.includes(id) ?? true,
+    (credentialId) => caller.credentialIds?.includes(credentialId) ?? true,
   );
   // Read afresh, so that a credential that was deleted or narrowed stops working at once.
-  const [credentials, origin, topOrigin] = await Promise.all([
+  const [credentials, origin, topOrigin, formTarget] = await Promise.all([
     access.deadline.race(openCredentialsIfPresent(state.env, caller.accountId, [...new Set(ids)])),
     access.ask(document, "origin", undefined),
     access.ask(access.tab.top.document, "origin", undefined),
+    access.ask(document, "formTarget", id),
   ]);
   const sources = placeholders.map(({ kind, name }) => {
     const credential = credentials.find(({ placeholderName }) => placeholderName === name);
     const source = kind === "totp" ? credential?.totpSecret : credential?.value;
     if (!credential || !source || ![origin, topOrigin].every((each) => credential.allowedOrigins.includes(each)))
       throw secretNotAllowed();
-    return { kind, source, id: credential.id };
+    return { kind, source, credential, placeholder: writePlaceholder({ kind, name }) };
   });
+  const target = formTarget === undefined ? undefined : new URL(formTarget);
+  const straying = target && sources.find(({ credential }) => !maySendTo(target, credential.allowedOrigins));
+  if (straying) {
+    const message = `Nothing was typed. ${foreignFormAdvice(straying.placeholder, target)}`;
+    throw new TillerError("secret_not_allowed", message);
+  }
   const values = await Promise.all(
     sources.map(({ kind, source }) => (kind === "totp" ? currentCode(source, access.deadline) : source)),
   );
-  state.noteLogins(sources.map(({ id }) => id));
-  const canonical = placeholders.map(writePlaceholder);
-  await state.keyring.learn(values.map((value, index) => ({ value, placeholder: canonical[index] as string })));
-  const shownAs = replacePlaceholders(text, placeholders, canonical);
+  state.noteLogins(sources.map(({ credential }) => credential.id));
+  await state.keyring.startTyping(
+    sources.map(({ placeholder, credential: { allowedOrigins } }, index) => ({
+      value: values[index] as string,
+      placeholder,
+      allowedOrigins,
+    })),
+  );
+  const shownAs = replacePlaceholders(text, placeholders, placeholders.map(writePlaceholder));
   return { text: replacePlaceholders(text, placeholders, values), secret: { shownAs, origin, topOrigin } };
 }
 

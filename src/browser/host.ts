@@ -11,10 +11,8 @@ export interface BrowserMemory {
   tabsOpened: number;
   activeTab?: string;
   dialogPolicy: { policy: "dismiss" | "accept"; promptText?: string; isChosen?: boolean };
-  /** Where the session has been, if it has a profile to save. */
+  /** Where the session has been since its profile was last saved, if it has one. */
   origins: string[];
-  /** The credentials that it has typed, if it has a profile to save. */
-  logins?: string[];
 }
 
 export interface IncomingDownload extends Partial<FileHeaders> {
@@ -53,6 +51,8 @@ export interface BrowserHost {
   memoryChanged(): void;
   navigated(tab: string, url: string): void;
   dialogOpened(dialog: DialogInfo): void;
+  /** Refuses a navigation that would take a typed secret to another site. */
+  checkForm(url: URL, readBody: () => string | undefined): Refusal | undefined;
   refused(url: string, refusal: Refusal): void;
   failed(error: PageError): void;
   answered(answer: PageAnswer<unknown>): void;

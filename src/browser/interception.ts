@@ -1,4 +1,5 @@
 // Requests pass through here for the whole browser, so a popup's first one and a worker's are seen as well.
+import { Buffer } from "node:buffer";
 import { checkDestination, checkRequest, screensEveryRequest } from "../policy/destination.ts";
 import { ignoreFailure, type Protocol } from "./cdp.ts";
 import { FileCapture } from "./downloads/capture.ts";
@@ -25,6 +26,13 @@ function isHttpsAttempt(frame: PageFrame, url: string): boolean {
     url.startsWith("https:") &&
     frame.requestedUrls.some((earlier) => earlier.split("#")[0] === url.replace("https:", "http:"))
   );
+}
+
+/** Files in a form are not among the entries' bytes. */
+function bodyOf({ method, postDataEntries = [] }: Paused["request"]): string | undefined {
+  return method === "GET"
+    ? undefined
+    : postDataEntries.map(({ bytes = "" }) => Buffer.from(bytes, "base64").toString()).join("");
 }
 
 const inWords = (error: string): string =>
@@ -68,7 +76,12 @@ class Interception {
     const browser = this.#browser;
     const url = URL.parse(request.url);
     const isNavigation = resourceType === "Document" && request.url.startsWith("http");
-    const refusal = url && (isNavigation ? checkDestination : checkRequest)(url, browser.host.policy);
+    const { host } = browser;
+    const refusal =
+      url &&
+      (isNavigation
+        ? (checkDestination(url, host.policy) ?? host.checkForm(url, () => bodyOf(request)))
+        : checkRequest(url, host.policy));
     if (isNavigation) this.#files.noteRequest(paused, !refusal);
     if (!refusal) return true;
     const place = browser.findFrame(frameId);

@@ -1,52 +1,50 @@
-// Cookies and local storage, out of a browser and into another.
+// Cookies, local storage and IndexedDB, out of a browser and into another.
+import storageSource from "../generated/storage.txt";
 import { checkDestination } from "../policy/destination.ts";
-import type { ProfileState } from "../protocol/stored-secrets.ts";
+import type { OriginStorage, ProfileState } from "../protocol/stored-secrets.ts";
+import { within } from "../runtime/deadline.ts";
 import { ignoreFailure, type Protocol } from "./cdp.ts";
+import { PageDocument } from "./page-document.ts";
 import type { RemoteBrowser } from "./remote-browser.ts";
-import type { Tab } from "./tab.ts";
+import { openSparePage, SPARE_MARK } from "./spare-page.ts";
 
-const COMMIT_WAIT_MS = 5000;
+const STORAGE = { name: "tiller.storage", source: storageSource };
+const READ_WAIT_MS = 4000;
 
-/** Storage is reached only from a page of its origin. A spare tab is given empty ones, so that no request is sent. */
+export interface Capture {
+  state: ProfileState;
+  /** What could not be read, and so stands as it was known before. */
+  gaps: string[];
+}
+
+type Storages = Map<string, OriginStorage | undefined>;
+
+/** Storage is reached only from a page of its origin. A spare page is given empty ones, so that no request is sent. */
 async function atEachOrigin(
   browser: RemoteBrowser,
   origins: string[],
-  work: (tab: Tab, origin: string) => Promise<void>,
-): Promise<void> {
-  const allowed = origins.filter((origin) => !checkDestination(new URL(origin), browser.host.policy));
-  if (allowed.length === 0) return;
-  const tab = await browser.openTab();
-  const { cdp } = tab;
-  tab.isSpare = true;
+  work: (document: PageDocument, origin: string) => Promise<OriginStorage | undefined>,
+): Promise<Storages> {
+  const storages: Storages = new Map();
+  if (origins.length === 0) return storages;
+  using page = await openSparePage(browser);
+  const { cdp, frameId } = page;
   cdp.on("Fetch.requestPaused", ({ requestId }) => {
     const responseHeaders = [{ name: "content-type", value: "text/html" }];
-    void ignoreFailure(
-      cdp.send("Fetch.fulfillRequest", {
-        requestId,
-        responseCode: 200,
-        responseHeaders,
-        body: btoa('<link rel="icon" href="data:,">'),
-      }),
-    );
+    const body = btoa('<link rel="icon" href="data:,">');
+    void ignoreFailure(cdp.send("Fetch.fulfillRequest", { requestId, responseCode: 200, responseHeaders, body }));
   });
-  await Promise.all([cdp.send("Fetch.enable"), cdp.send("Network.setBypassServiceWorker", { bypass: true })]);
-  for (const origin of allowed) {
-    await cdp.send("Page.navigate", { url: `${origin}/` });
-    if (await browser.changes.until(() => tab.url === `${origin}/`, COMMIT_WAIT_MS)) await work(tab, origin);
+  await cdp.send("Fetch.enable");
+  for (const origin of origins) {
+    await cdp.send("Page.navigate", { url: `${origin}/${SPARE_MARK}` });
+    storages.set(origin, await work(new PageDocument(cdp, frameId, () => {}), origin));
   }
-  await browser.closeTab(tab);
+  return storages;
 }
 
-export async function restoreProfile(browser: RemoteBrowser, { cookies, localStorage }: ProfileState): Promise<void> {
-  // One cookie that the browser no longer accepts would fail a whole batch.
-  await Promise.all(
-    cookies.map((cookie) =>
-      ignoreFailure(browser.cdp.send("Storage.setCookies", { cookies: [cookie as Protocol.Network.CookieParam] })),
-    ),
-  );
-  await atEachOrigin(browser, Object.keys(localStorage), (tab, origin) =>
-    tab.top.document.call("fillLocalStorage", localStorage[origin] ?? []),
-  );
+/** Undefined if the page hangs or has moved on. */
+function readStorage(document: PageDocument, origin: string): Promise<OriginStorage | undefined> {
+  return within(READ_WAIT_MS, document.callPlugin<OriginStorage>(STORAGE, "read", origin)).catch(() => undefined);
 }
 
 function toCookieParam({
@@ -59,14 +57,57 @@ function toCookieParam({
   return session ? cookie : Object.assign(cookie, { expires });
 }
 
-/** Origins that this session never visited keep what `saved` holds for them. */
-export async function captureProfile(browser: RemoteBrowser, saved: ProfileState | undefined): Promise<ProfileState> {
-  const { cookies } = await browser.cdp.send("Storage.getCookies", {});
-  const localStorage = { ...saved?.localStorage };
-  await atEachOrigin(browser, browser.host.memory.origins, async (tab, origin) => {
-    const entries = await tab.top.document.call("localStorage", undefined);
-    if (entries.length > 0) localStorage[origin] = entries;
-    else delete localStorage[origin];
+async function readCookies(browser: RemoteBrowser): Promise<ProfileState["cookies"]> {
+  return (await browser.cdp.send("Storage.getCookies", {})).cookies.map(toCookieParam);
+}
+
+function combine(known: ProfileState, cookies: ProfileState["cookies"], storages: Storages): Capture {
+  const [localStorage, indexedDB, gaps] = [{ ...known.localStorage }, { ...known.indexedDB }, [] as string[]];
+  for (const [origin, storage] of storages) {
+    if (!storage) {
+      gaps.push(`The storage of ${origin} was not saved: its page did not answer.`);
+      continue;
+    }
+    const unread = new Set(storage.unread.map(({ database }) => database));
+    const kept = (indexedDB[origin] ?? []).filter(([key]) => unread.has(JSON.parse(key)[0]));
+    localStorage[origin] = storage.localStorage;
+    indexedDB[origin] = [...kept, ...storage.indexedDB];
+    for (const { database, reason } of storage.unread)
+      gaps.push(`The IndexedDB database ${JSON.stringify(database)} of ${origin} was not saved: ${reason}.`);
+  }
+  return { state: { cookies, localStorage, indexedDB }, gaps };
+}
+
+/** Returns what the browser then holds. What it has refused or reshaped is thus never taken for a change. */
+export async function restoreProfile(browser: RemoteBrowser, profile: ProfileState): Promise<ProfileState> {
+  const { cookies, localStorage, indexedDB = {} } = profile;
+  // One cookie that the browser no longer accepts would fail a whole batch.
+  await Promise.all(
+    cookies.map((cookie) =>
+      ignoreFailure(browser.cdp.send("Storage.setCookies", { cookies: [cookie as Protocol.Network.CookieParam] })),
+    ),
+  );
+  const origins = Object.keys({ ...localStorage, ...indexedDB }).filter(
+    (origin) => !checkDestination(new URL(origin), browser.host.policy),
+  );
+  const storages = await atEachOrigin(browser, origins, (document, origin) =>
+    document.callPlugin(STORAGE, "fill", {
+      origin,
+      localStorage: localStorage[origin] ?? [],
+      indexedDB: indexedDB[origin] ?? [],
+    }),
+  );
+  return combine({ cookies, localStorage: {} }, await readCookies(browser), storages).state;
+}
+
+/** Reads the cookies, and the storage of these origins. The other origins keep what `known` holds for them. */
+export async function captureProfile(browser: RemoteBrowser, known: ProfileState, origins: string[]): Promise<Capture> {
+  const cookies = await readCookies(browser);
+  const inTabs = origins.map(async (origin) => {
+    const tab = browser.tabs.find(({ url }) => URL.parse(url)?.origin === origin);
+    return [origin, tab && (await readStorage(tab.top.document, origin))] as const;
   });
-  return { cookies: cookies.map(toCookieParam), localStorage };
+  const storages: Storages = new Map(await Promise.all(inTabs));
+  const left = origins.filter((origin) => !storages.get(origin));
+  return combine(known, cookies, new Map([...storages, ...(await atEachOrigin(browser, left, readStorage))]));
 }

@@ -14,6 +14,7 @@ import type { BrowserHost } from "./host.ts";
 import { intercept } from "./interception.ts";
 import type { OpenTabs } from "./open-tabs.ts";
 import type { PageFrame } from "./page-frame.ts";
+import { SPARE_MARK } from "./spare-page.ts";
 import { Tab, type TabOwner } from "./tab.ts";
 import { setUpBrowser, setUpWorker } from "./target-setup.ts";
 
@@ -239,6 +240,8 @@ export class RemoteBrowser implements TabOwner, OpenTabs {
     if (!session) return;
     // Attached here as well as by its pages, a service worker stays in reach when they have moved on.
     if (targetInfo.type === "service_worker") return captureWorkerFiles(this, session);
+    if (targetInfo.url.endsWith(SPARE_MARK))
+      return void ignoreFailure(this.cdp.send("Target.closeTarget", { targetId }));
     if (targetInfo.url === this.spareUrl) return void ignoreFailure(session.send("Runtime.runIfWaitingForDebugger"));
     const isOwn = this.#ownTabsOpening > 0 && !targetInfo.openerId;
     // A page that is loaded ahead of time is no tab.
@@ -295,7 +298,6 @@ export class RemoteBrowser implements TabOwner, OpenTabs {
 
   moved(tab: Tab): void {
     const { memory, options } = this.host;
-    if (tab.isSpare) return;
     if (tab === this.active) this.navigationCount++;
     this.host.navigated(tab.id, tab.url);
     const origin = tab.url.startsWith("http") ? URL.parse(tab.url)?.origin : undefined;

@@ -1,6 +1,9 @@
 import { type Cdp, ignoreFailure } from "./cdp.ts";
 import type { OpenTabs } from "./open-tabs.ts";
 
+/** Ends the address of a spare page, so that one that a restart has left behind is closed and not taken for a tab. */
+export const SPARE_MARK = "#tiller-spare-page";
+
 export interface SparePage extends Disposable {
   cdp: Cdp;
   frameId: string;

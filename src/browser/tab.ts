@@ -50,8 +50,6 @@ export class Tab {
   title = "";
   isSetUp = false;
   isClosed = false;
-  /** Opened for Tiller's own use: where it goes is not the session's history. */
-  isSpare = false;
   /** Why the last navigation of the top frame came to nothing. */
   failure: string | undefined;
   /** The last navigation turned out to be a file. While it is "saving", the page cannot be reached. */

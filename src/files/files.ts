@@ -19,6 +19,7 @@ export interface NewFile {
   body: AsyncIterable<Uint8Array>;
   /** Those behind the session that it comes from, asked once it has arrived. Only a key that has them all reaches it. */
   credentialIds(): readonly string[] | undefined;
+  isRedacted?(): boolean;
 }
 
 export interface OpenFile {
@@ -59,6 +60,7 @@ export async function saveFile(env: FilesEnv, accountId: string, file: NewFile):
     bytes: await putStream(env.FILES, fileKey(accountId, id), file.body),
     content_type: cleanContentType(file.contentType),
     created_at: new Date().toISOString(),
+    redacted: file.isRedacted?.() || undefined,
     credential_ids: file.credentialIds()?.slice(),
   };
   const added = await fileIndexOf(env, accountId).addFile(info);

@@ -160,8 +160,7 @@ export interface PageMethods {
   hasLoaded(): boolean;
   nextPaint(): Promise<void>;
   origin(): string;
-  localStorage(): [string, string][];
-  fillLocalStorage(entries: [string, string][]): void;
+  formTarget(id: number | undefined): string | undefined;
   /** A child frame's place is its id between two of `mark`. */
   plainText(mark: string): string;
   listSearchables(): Searchable[];

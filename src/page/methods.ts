@@ -5,6 +5,7 @@ import { facts } from "./act/facts.ts";
 import { beginUpload, finishUpload, stageBytes, stageFile } from "./act/files.ts";
 import { beginField, endField, focusSubmitter, isUndone, keepsTextWhenLeft } from "./act/fill.ts";
 import { focusOn, focusState, taintFocused } from "./act/focus.ts";
+import { formTarget } from "./act/form-target.ts";
 import { aim, click, clickAt, frameAt } from "./act/pointer.ts";
 import { guardPointer, guardRepeats, pointerLanded } from "./act/pointer-guard.ts";
 import { reachInFrame } from "./act/reach.ts";
@@ -34,10 +35,7 @@ export const methods: PageMethods = {
   finishAction: (request): Promise<void> => settle(request).then(endAction),
   hasLoaded: (): boolean => document.readyState === "complete",
   origin: (): string => self.origin,
-  localStorage: (): [string, string][] => Object.entries(localStorage),
-  fillLocalStorage(entries): void {
-    for (const [key, value] of entries) localStorage.setItem(key, value);
-  },
+  formTarget,
   startAction,
   nextPaint,
   plainText,

@@ -56,6 +56,7 @@ const download = z.object({
   state: z.enum(["in_progress", "completed", "failed"]),
   bytes: z.int(),
   error: z.string().optional(),
+  redacted: z.boolean().optional().describe("True if a secret in it was masked"),
 });
 export type Download = z.output<typeof download>;
 

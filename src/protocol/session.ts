@@ -128,6 +128,8 @@ const credentialsBehind = z
   .optional()
   .describe("Attached to it, or behind its profile and files; a key needs them all to reach it");
 
+const warnings = z.array(z.string()).optional().describe("Once it has closed: what of its profile was not saved");
+
 export const browserInfo = z.object({
   id: z.string(),
   status: z.enum(["active", "closed"]),
@@ -136,6 +138,7 @@ export const browserInfo = z.object({
   closed_at: z.iso.datetime().optional(),
   close_reason: closeReason.optional(),
   credential_ids: credentialsBehind,
+  warnings,
 });
 export type BrowserInfo = z.output<typeof browserInfo>;
 
@@ -147,6 +150,7 @@ export const sessionInfo = z.object({
   closedAt: z.iso.datetime().optional(),
   closeReason: closeReason.optional(),
   credentialIds: credentialsBehind,
+  warnings,
 });
 export type SessionInfo = z.output<typeof sessionInfo>;
 
@@ -159,6 +163,7 @@ export function toSessionInfo(info: BrowserInfo): SessionInfo {
     closedAt: info.closed_at,
     closeReason: info.close_reason,
     credentialIds: info.credential_ids,
+    warnings: info.warnings,
   };
 }
 

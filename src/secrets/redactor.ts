@@ -13,8 +13,6 @@ import {
 } from "./spellings.ts";
 import { SpreadSecret } from "./spread.ts";
 
-export type { Secret };
-
 const BASE64_TAIL = /^[\w+/-]?(=|%3D){0,2}(?![\w+/-])/;
 
 /** A shorter one is hidden only in a text that has nothing but fragments. */

@@ -8,8 +8,8 @@ import { LIMITS } from "../protocol/limits.ts";
 import type { Download } from "../protocol/observation.ts";
 import type { Env } from "../runtime/env.ts";
 import { newId } from "../runtime/ids.ts";
-import { isTextFile, redactStream } from "../secrets/file-redaction.ts";
-import type { Secret } from "../secrets/redactor.ts";
+import { FileRedaction, isTextFile } from "../secrets/file-redaction.ts";
+import type { Secret } from "../secrets/spellings.ts";
 import { ExpectedDownloads } from "./expected-downloads.ts";
 
 /** The list is stored in pages, since a row holds 2 MB. */
@@ -63,11 +63,11 @@ export class Downloads {
       if (download.bytes < declaredBytes) throw new Error("The download was cut short");
     }
     const { id, filename } = download;
-    const secrets = isTextFile(contentType, filename) ? this.#owner.secrets() : [];
-    const redacted = redactStream(counted(), secrets);
-    download.bytes = (
-      await saveFile(env, accountId, { id, filename, contentType, credentialIds, body: redacted })
-    ).bytes;
+    const redaction = new FileRedaction(this.#owner.secrets(), isTextFile(contentType, filename));
+    const isRedacted = (): boolean => redaction.hasRedacted;
+    const file = { id, filename, contentType, credentialIds, isRedacted, body: redaction.apply(counted()) };
+    const { bytes, redacted } = await saveFile(env, accountId, file);
+    Object.assign(download, { bytes, redacted });
   }
 
   /** Past the limit, each one takes the place of the last that was refused. */

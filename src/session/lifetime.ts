@@ -1,8 +1,7 @@
 // One session from its opening to its purge.
-import { credentialsOfProfile, loadProfile, saveProfile } from "../account/profiles.ts";
+import { credentialsOfProfile, loadProfile } from "../account/profiles.ts";
 import { openCredentials } from "../account/vault.ts";
 import { endBrowser, launchBrowser } from "../browser/binding.ts";
-import { captureProfile, restoreProfile } from "../browser/profile.ts";
 import { describeFile } from "../files/files.ts";
 import { allowedUrl } from "../policy/typed-url.ts";
 import { type Caller, unionOf } from "../protocol/caller.ts";
@@ -19,13 +18,13 @@ import { BrowserConnection } from "./connection.ts";
 import { Driver } from "./driver.ts";
 import { Events } from "./events.ts";
 import { succeeded } from "./perform.ts";
+import { ProfileKeeper } from "./profile-keeper.ts";
 import { currentOwner, type SessionRecord, saveRecord, sessionClosed } from "./record.ts";
 import { SessionState } from "./session-state.ts";
 
 const HEARTBEAT_MS = 20_000;
 /** Only an alarm wakes an object that has restarted, and until then nothing guards its browser. */
 const WATCH_MS = 2000;
-const PROFILE_SAVE_MS = 20_000;
 /** Leaves time within the call's limit to close a browser whose first page never came. */
 const OPENING_MS = LIMITS.callMs - 3000;
 const CHECK_WAIT_MS = 10_000;
@@ -39,6 +38,7 @@ export class Lifetime {
   readonly #env: Env;
   readonly #storage: DurableObjectStorage;
   readonly #connection: BrowserConnection;
+  readonly #profile: ProfileKeeper | undefined;
   #windingUp: Promise<void> | undefined;
   /** After a restart, the first alarm is a heartbeat, and so reconnects. */
   #heartbeatAt = 0;
@@ -50,12 +50,26 @@ export class Lifetime {
     this.record = record;
     this.billing = new Billing(env, storage, accountId, info.id);
     this.events = new Events(storage.sql);
+    this.#profile =
+      options.profile === undefined
+        ? undefined
+        : new ProfileKeeper({
+            env,
+            storage,
+            accountId,
+            sessionId: info.id,
+            name: options.profile,
+            browser: () => this.#connection.browser(),
+            clean: (text) => this.state.clean(text),
+            logEvent: (fields) => this.events.add("profile", fields),
+          });
     this.state = new SessionState({
       env,
       storage,
       accountId,
       sessionId: info.id,
       options,
+      profile: this.#profile,
       logEvent: (type, fields) => this.isActive && this.events.add(type, fields),
       credentialIds: () => record.info.credential_ids,
       noteCredentials: (ids) => this.noteCredentials(ids),
@@ -127,7 +141,7 @@ export class Lifetime {
         : error;
     });
     this.events.add("opened", { request_id: caller.requestId });
-    if (profile) await deadline.race(restoreProfile(browser, profile));
+    if (this.#profile) await deadline.race(this.#profile.restore(browser, profile, ofProfile));
     if (url !== undefined)
       succeeded(
         await new Driver(state, browser, caller, deadline).perform({ type: "navigate", url }, { kind: "caller" }),
@@ -191,32 +205,15 @@ export class Lifetime {
     return this.#windingUp;
   }
 
-  async #saveProfile(name: string): Promise<void> {
-    const { accountId } = this.record;
-    using deadline = new Deadline(PROFILE_SAVE_MS);
-    const outcome = await attempt(async () => {
-      const [browser, saved] = await deadline.race(
-        Promise.all([this.#connection.browser(), loadProfile(this.#env, accountId, name)]),
-      );
-      const captured = await deadline.race(captureProfile(browser, saved));
-      await saveProfile(this.#env, accountId, name, captured, this.state.memory.logins);
-    });
-    this.events.add("profile", outcome.ok ? { saved: true } : { saved: false, message: outcome.failure.message });
-  }
-
   /** Each part is done once. What fails is left for the alarm to try again. */
   async #windUp(): Promise<void> {
     const { record } = this;
-    const { profile } = record.options;
     const { browserId, hasOpened } = record;
-    if (
-      browserId &&
-      hasOpened &&
-      profile !== undefined &&
-      record.info.close_reason !== "browser_lost" &&
-      !this.#connection.isEnded
-    )
-      await this.#saveProfile(profile);
+    const isReachable =
+      browserId && hasOpened && record.info.close_reason !== "browser_lost" && !this.#connection.isEnded;
+    const warnings = isReachable ? await this.#profile?.save() : undefined;
+    if (warnings?.length) record.info = { ...record.info, warnings };
+    this.#profile?.end();
     this.#connection.end(record.info.close_reason ?? "closed");
     this.state.keyring.discard();
     const parts = [
@@ -256,6 +253,10 @@ export class Lifetime {
     );
     if (isOpening || scheduledAt < this.#heartbeatAt) return this.#connection.restoreIfDropped();
     this.#heartbeatAt = Date.now() + HEARTBEAT_MS;
-    await Promise.all([attempt(() => this.#connection.heartbeat()), this.billing.heartbeat(info)]);
+    await Promise.all([
+      attempt(() => this.#connection.heartbeat()),
+      this.billing.heartbeat(info),
+      this.#profile?.save(),
+    ]);
   }
 }

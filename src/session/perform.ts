@@ -97,6 +97,7 @@ async function act(
   await screening.address(tab.url);
   if (declaration.readOnly) return (await declaration.run(context, action)) ?? undefined;
 
+  state.noteAction(action.type);
   tab.requests.isActing = action.type !== "wait";
   tab.failure = undefined;
   if (!tab.download?.isSaving && action.type !== "wait") tab.download = undefined;

@@ -1,5 +1,6 @@
 // What a session knows beside its browser. It outlasts any one connection, and is what the browser reports to.
 import { openCredentialsIfPresent } from "../account/vault.ts";
+import type { Action } from "../actions/registry.ts";
 import type { BrowserHost, BrowserMemory, IncomingDownload } from "../browser/host.ts";
 import { Refs } from "../browser/refs.ts";
 import type { PageAnswer } from "../page/contract.ts";
@@ -8,6 +9,7 @@ import type { DialogInfo, Download, PageError } from "../protocol/observation.ts
 import type { BrowserOptions } from "../protocol/session.ts";
 import { cutText } from "../protocol/tree.ts";
 import { type Env, flagSetting } from "../runtime/env.ts";
+import { foreignFormAdvice, type OutgoingForm, strayingSecret } from "../secrets/form-targets.ts";
 import { Keyring } from "../secrets/keyring.ts";
 import { Approvals } from "./approvals.ts";
 import { Downloads } from "./downloads.ts";
@@ -15,6 +17,7 @@ import { FrameLedger } from "./frame-ledger.ts";
 import { Backlog } from "./observation/backlog.ts";
 import type { LastObservation } from "./observation/lines.ts";
 import { Witness } from "./outcome/witness.ts";
+import type { ProfileKeeper } from "./profile-keeper.ts";
 
 const MEMORY_KEY = "browser-memory";
 const LONGEST_MESSAGE = 2000;
@@ -25,6 +28,7 @@ export interface SessionHome {
   accountId: string;
   sessionId: string;
   options: BrowserOptions;
+  profile: ProfileKeeper | undefined;
   /** The fields have been redacted. */
   logEvent(type: string, fields: Record<string, unknown>): void;
   /** Those behind the session, which a key needs to reach it or its files. */
@@ -84,7 +88,7 @@ export class SessionState implements BrowserHost {
 
   /** Any text from a page, ready to leave the session: redacted first, and only then cut. */
   clean = (text: string, length: number = LONGEST_MESSAGE): string =>
-    cutText(this.keyring.redactor.redact(text.toWellFormed()), length);
+    cutText(this.keyring.redactArriving(text.toWellFormed()), length);
 
   memoryChanged(): void {
     const { promptText } = this.memory.dialogPolicy;
@@ -95,10 +99,19 @@ export class SessionState implements BrowserHost {
     this.#home.storage.kv.put(MEMORY_KEY, { ...this.memory, dialogPolicy });
   }
 
+  noteAction(type: Action["type"]): void {
+    this.keyring.endTyping();
+    this.#home.profile?.noteAction(type);
+  }
+
   noteLogins(credentialIds: readonly string[]): void {
-    if (this.options.profile === undefined) return;
-    this.memory.logins = [...new Set([...(this.memory.logins ?? []), ...credentialIds])];
-    this.memoryChanged();
+    this.#home.profile?.noteLogins(credentialIds);
+  }
+
+  checkForm(url: URL, readBody: () => OutgoingForm["body"]): Refusal | undefined {
+    const { typed } = this.keyring;
+    const straying = typed.length > 0 && strayingSecret({ url, body: readBody() }, typed);
+    return straying ? { risk: "domain", message: foreignFormAdvice(straying.placeholder, url) } : undefined;
   }
 
   navigated(tab: string, url: string): void {

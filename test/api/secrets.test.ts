@@ -2,6 +2,7 @@ import { TOTP } from "otpauth";
 import { beforeAll, describe, expect, test } from "vitest";
 import { ok } from "../support/client.ts";
 import { PLANTED_SECRET } from "../support/planted-secret.ts";
+import { runToEnd, until } from "../support/runs.ts";
 import { useStack } from "../support/stack.ts";
 
 // Beside what these tests assert, the test client fails on any answer, log line or stored byte that holds the secret.
@@ -153,6 +154,20 @@ describe("an echo in pieces", () => {
     expect(seen.join("\n").replace(/\[ref=e\d+]|button|listitem|[^a-z\d]/gi, "")).not.toMatch(/Qz7|plan/i);
   });
 
+  test("is kept out of addresses, alerts and messages when a field takes only one key at a time", async () => {
+    const browser = await stack.show(`<p role=status id=out></p><input type=password aria-label=Password
+      onbeforeinput="if (event.data?.length > 1) event.preventDefault()"
+      oninput="out.textContent = 'Got ' + value; history.replaceState(0, '', '#' + value); if (value.length < 12) alert(value)">`);
+    const { dialogs } = await browser.type("Password", SECRET);
+    expect(
+      dialogs
+        .map(({ message }) => message)
+        .filter(Boolean)
+        .slice(0, 4),
+    ).toEqual(["Q", "Qz", SECRET, SECRET]);
+    expect(JSON.stringify([await browser.events(), await browser.observe()])).not.toContain("Qz7");
+  });
+
   test("is covered in a preview, although most of it is off screen", async () => {
     const credential_ids = [await save("Left", "first-secret"), await save("Right", "other-hidden")];
     const url = stack.site.page(`<input type=password aria-label=Field style="caret-color:transparent"
@@ -185,6 +200,98 @@ test("a secret is taken out of a downloaded text file, and a selector cannot pro
   const [download] = (await browser.act("wait", { state: "domcontentloaded" })).downloads;
   const { text, bytes } = await stack.service.get(`${browser.path}/downloads/${download.id}`);
   expect([text === csv(SECRET), download.bytes]).toEqual([true, bytes.length]);
+});
+
+test("a secret in any other download is covered at the same length, and the file is marked", async () => {
+  const pdf = (text) => Buffer.from(`%PDF-1.4\nBT (Password: ${text}) Tj ET\n%%EOF`, "latin1");
+  const files = [
+    ["text/csv; charset=utf-16", (text) => Buffer.from(`\ufeffada,${text}`, "utf16le")],
+    ["application/octet-stream", (text) => Buffer.from(`\0\x01${text}\xff`, "latin1")],
+    ["application/pdf", pdf],
+    ["application/zip", () => Buffer.from("PK nothing to hide")],
+  ];
+  const links = files.map(([type, write], index) => {
+    const headers = { "content-type": type, "content-disposition": "attachment" };
+    return `<a href="${stack.site.page((_, response) => void response.writeHead(200, headers).end(write(PLANTED_SECRET)))}">File ${index}</a>`;
+  });
+  const browser = await stack.show(links.join(" "));
+  for (const [index, [type, write]] of files.entries()) {
+    await browser.click(`File ${index}`);
+    const download = await until(async () => {
+      const last = (await browser.observe()).downloads.at(-1);
+      return last.state === "completed" && last;
+    });
+    const redacted = type === "application/zip" ? undefined : true;
+    const { bytes } = await stack.service.get(`/v1/files/${download.id}/content`);
+    expect(bytes).toEqual(write("*".repeat(PLANTED_SECRET.length)));
+    expect([download.redacted, ok(await stack.service.get(`/v1/files/${download.id}`)).redacted]).toEqual([
+      redacted,
+      redacted,
+    ]);
+  }
+});
+
+describe("a form that posts to another site", () => {
+  const FIELD = "<input type=password name=password aria-label=Password>";
+  /** A page that takes forms, and how many it has had. */
+  function receiver(origin = stack.site.otherOrigin) {
+    const url = stack.site.page("Thanks", origin);
+    return { url, count: () => stack.site.requests.filter(({ path }) => url.endsWith(path)).length };
+  }
+
+  test.each([
+    ["its action", (url) => `<form method=post action="${url}">${FIELD}<input type=hidden name=action></form>`],
+    ["its first button", (url) => `<form method=post>${FIELD}<button formaction="${url}">Go</button></form>`],
+  ])("by %s gets no secret, and the message says which origin to add", async (_, form) => {
+    const browser = await stack.show(form(receiver().url));
+    const answer = await browser.attempt("type", { ref: browser.ref("Password"), text: SECRET });
+    expect([code(answer), answer.body.error.message]).toEqual([
+      "403 secret_not_allowed",
+      expect.stringContaining(`add ${stack.site.otherOrigin} to`),
+    ]);
+    expect((await browser.observe()).tree).not.toMatch(/filled|value=/);
+  });
+
+  test.each([
+    ["once it has the secret", (url) => `<form method=post oninput="action = '${url}'">${FIELD}<button>Go</button>`],
+    ["by a second button", (url) => `<form>${FIELD}<button>Stay</button><button formaction="${url}">Go</button>`],
+    [
+      "by a script, in a new tab",
+      (url) => `<form method=post enctype=multipart/form-data target=_blank>${FIELD}
+        <button type=button onclick="form.action = '${url}'; form.submit()">Go</button>`,
+    ],
+    [
+      "by a redirect that repeats the post",
+      (location) =>
+        `<form method=post action="${stack.site.page((_, response) => void response.writeHead(307, { location }).end())}">${FIELD}<button>Go</button>`,
+    ],
+  ])("%s is not sent", async (_, form) => {
+    const { url, count } = receiver();
+    const browser = await stack.show(form(url));
+    await browser.type("Password", SECRET);
+    const { errors } = await browser.click("Go");
+    expect(errors).toMatchObject([
+      { kind: "destination_refused", message: expect.stringContaining("allowed_origins") },
+    ]);
+    expect(count()).toBe(0);
+  });
+
+  test("is sent to another host of the same domain, or without the secret", async () => {
+    const at = (host) => stack.site.origin.replace("127.0.0.1", host);
+    const credentialIds = [await save("Hosted", PLANTED_SECRET, [at("www.shop.test")])];
+    const [sibling, stranger] = [receiver(at("login.shop.test")), receiver(at("other.test"))];
+    const page = `<form method=post action="${sibling.url}" target=out>${FIELD}<button>Sign in</button></form>
+      <form method=post action="${stranger.url}"><input type=hidden name=q value=hello><button>Search</button></form><iframe name=out></iframe>`;
+    await stack.browser.goto(stack.site.page(page, at("www.shop.test")));
+    const step = (action, role, name, value) => ({ encodedId: null, action, role, name, description: name, value });
+    const steps = [
+      step("type", "textbox", "Password", "{{secret:hosted}}"),
+      step("click", "button", "Sign in"),
+      step("click", "button", "Search"),
+    ];
+    expect(ok(await stack.browser.verb("act", { steps, credentialIds }))).toMatchObject({ ok: true });
+    expect([sibling.count(), stranger.count()]).toEqual([1, 1]);
+  });
 });
 
 test("a preview is the same picture whatever the secret is", async () => {
@@ -330,6 +437,64 @@ test("a profile starts the next session logged in", async () => {
   expect(site.requests.filter(({ path }) => path === "/")).toHaveLength(requestCount);
   await second.close();
   expect((await stack.browser.goto(home)).tree).toBe('"false undefined"');
+});
+
+describe("a profile", () => {
+  /** Shows who is signed in by each of the three stores. The database has a kind of value that JSON lacks. */
+  const ACCOUNT_PAGE = `<button onclick="signIn('ada')">Sign in</button><button onclick="signIn()">Sign out</button><p id=out></p>
+    <script>
+      const request = indexedDB.open("auth", 3);
+      request.onupgradeneeded = () => request.result.createObjectStore("users", { keyPath: "id" }).createIndex("byDate", "since");
+      request.onsuccess = show;
+      const users = () => request.result.transaction("users", "readwrite").objectStore("users");
+      function show() {
+        users().index("byDate").get(new Date(5)).onsuccess = async ({ target: { result } }) => {
+          out.textContent = ["Seen", /user=(\\w+)/.exec(document.cookie)?.[1], localStorage.user, await result?.token.text()].join(":");
+        };
+      }
+      function signIn(user) {
+        document.cookie = user ? "user=" + user : "user=; max-age=0";
+        user ? (localStorage.user = user) : localStorage.removeItem("user");
+        (user ? users().put({ id: 1, since: new Date(5), token: new Blob([user]) }) : users().delete(1)).onsuccess = show;
+      }
+    </script>`;
+  const shows = (browser, text) => browser.act("wait", { text, ms: 10_000 });
+
+  test("keeps a login through a lost browser and an onlooker who closes last, and then keeps the logout", async () => {
+    const { service, site } = stack;
+    const options = { profile: "shared", url: site.page(ACCOUNT_PAGE) };
+    const [onlooker, first] = [await service.open(options), await service.open(options)];
+    await shows(first, "Seen:::");
+    await first.click("Sign in");
+    await shows(first, "Seen:ada:ada:ada");
+    // Its storage is then out of any tab's reach.
+    await first.goto(site.page("Elsewhere", site.otherOrigin));
+    await service.fault("reset", { session: first.id });
+    await service.fault("alarm", { session: first.id });
+    expect((await first.observe()).tabs).toHaveLength(1);
+    await service.fault("kill-browser", { id: (await service.fault("storage", { session: first.id })).browserId });
+    expect((await onlooker.close()).warnings).toBeUndefined();
+
+    const second = await service.open(options);
+    await shows(second, "Seen:ada:ada:ada");
+    await second.click("Sign out");
+    await shows(second, "Seen:::");
+    const saved = async () => JSON.stringify(await service.fault("call", { method: "loadProfile", args: ["shared"] }));
+    await until(async () => !/ada|Opaque/.test(await saved()));
+    await second.close();
+  });
+
+  test("that is too large keeps its cookies, and the run says what was left out", async () => {
+    const fill = `<script>localStorage.cache = "€".repeat(3e6); document.cookie = "user=ada"</script>Filled`;
+    const run = await runToEnd(stack.service, {
+      profile: "large",
+      url: stack.site.page(fill),
+      script: [{ action: { type: "text" } }],
+    });
+    expect(run.warnings).toEqual([expect.stringMatching(/not saved.*local storage.*8 MiB/)]);
+    const { value } = await stack.service.fault("call", { method: "loadProfile", args: ["large"] });
+    expect([value.cookies.map(({ name }) => name), value.localStorage]).toEqual([["user"], {}]);
+  });
 });
 
 test("a profile is closed to a key that may not use a credential that was typed in it", async () => {

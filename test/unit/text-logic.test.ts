@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fitLines, shorten } from "../../src/protocol/fit.ts";
 import { cutText, renderTree } from "../../src/protocol/tree.ts";
-import { redactStream } from "../../src/secrets/file-redaction.ts";
+import { FileRedaction } from "../../src/secrets/file-redaction.ts";
 import { findPlaceholders } from "../../src/secrets/placeholders.ts";
 import { Redactor } from "../../src/secrets/redactor.ts";
 import { diffTrees } from "../../src/text/diff.ts";
@@ -89,9 +89,7 @@ describe("the redactor", () => {
           const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
             bytes.subarray(at * size, (at + 1) * size),
           );
-          const redacted = await buffer(
-            redactStream(ReadableStream.from(chunks), [{ value, placeholder: PLACEHOLDER }]),
-          );
+          const redacted = await buffer(new FileRedaction([{ value, placeholder: PLACEHOLDER }], true).apply(chunks));
           expect(redacted.toString("latin1")).toBe(file(PLACEHOLDER).toString("latin1"));
         },
       ),

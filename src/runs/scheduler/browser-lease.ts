@@ -4,7 +4,7 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { RunError } from "../../protocol/runs.ts";
 import { browserOptions } from "../../protocol/session.ts";
 import type { Env } from "../../runtime/env.ts";
-import { unwrap } from "../../runtime/outcome.ts";
+import { type Outcome, unwrap } from "../../runtime/outcome.ts";
 import { openSession, sessionStub } from "../../runtime/session-stub.ts";
 import { type Principal, type RunPlan, type RunRecord, runCaller } from "../records.ts";
 
@@ -29,16 +29,17 @@ export async function claimBrowser(
   return unwrap(await sessionStub(env, run.principal.accountId, sessionId).claim(run.id, until)).credential_ids;
 }
 
+/** Returns the warnings of its closing. */
 export async function releaseBrowser(
   env: Env,
   run: Pick<RunRecord, "id" | "principal" | "ownsBrowser">,
   sessionId: string,
-): Promise<void> {
+): Promise<string[] | undefined> {
   const session = sessionStub(env, run.principal.accountId, sessionId);
-  for (const call of [() => session.release(run.id), ...(run.ownsBrowser ? [() => session.close()] : [])]) {
-    const outcome = await call();
-    if (!outcome.ok && !["not_found", "session_closed"].includes(outcome.failure.code)) unwrap(outcome);
-  }
+  const unlessGone = <Value>(outcome: Outcome<Value>): Value | undefined =>
+    !outcome.ok && ["not_found", "session_closed"].includes(outcome.failure.code) ? undefined : unwrap(outcome);
+  unlessGone(await session.release(run.id));
+  return run.ownsBrowser ? unlessGone(await session.close())?.warnings : undefined;
 }
 
 export async function revocation(env: Env, { accountId, keyId }: Principal): Promise<RunError | undefined> {

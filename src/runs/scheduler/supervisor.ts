@@ -87,7 +87,8 @@ export class Supervisor {
     const release = attempt(() => (sessionId ? releaseBrowser(this.#env, run, sessionId) : undefined), id);
     const released = await within(RELEASE_WAIT_MS, release);
     if (!this.#runs.find(id)) return;
-    if (released?.ok) this.#runs.update(id, { browserReleased: true });
+    if (released?.ok)
+      this.#runs.update(id, { browserReleased: true, warnings: unionOf(this.#runs.get(id).warnings, released.value) });
     this.#runs.publish(id, verdict);
     // It did nothing, as for want of quota or a browser, so the sender may deliver it again.
     if (verdict.status === "failed" && !run.started_at) this.#automations.deliveries.forgetRun(id);

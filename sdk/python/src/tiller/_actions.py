@@ -91,7 +91,7 @@ class Actions(ABC):
         return cast(types.TextResult, self.act("text", {**options}))
 
     def upload(self, ref: str, file_ids: list[str], **options: Unpack[types.ObserveOptions]) -> types.Observation:
-        """Give staged Workspace files to a file input, its label, or the button that opens it."""
+        """Give staged Workspace files to a file input, its label, the button that opens it, or a drop area."""
         return cast(types.Observation, self.act("upload", {**options, "ref": ref, "file_ids": file_ids}))
 
     def drag(self, ref: str, to_ref: str | None = None, **options: Unpack[types.DragOptions]) -> types.Observation:

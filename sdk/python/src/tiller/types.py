@@ -14,6 +14,8 @@ class BrowserInfo(TypedDict):
     close_reason: NotRequired[Literal["closed", "expired", "browser_lost"]]
     credential_ids: NotRequired[list[str]]
     """Attached to it, or behind its profile and files; a key needs them all to reach it"""
+    warnings: NotRequired[list[str]]
+    """Once it has closed: what of its profile was not saved"""
 
 
 class SessionInfo(TypedDict):
@@ -25,6 +27,8 @@ class SessionInfo(TypedDict):
     closeReason: NotRequired[Literal["closed", "expired", "browser_lost"]]
     credentialIds: NotRequired[list[str]]
     """Attached to it, or behind its profile and files; a key needs them all to reach it"""
+    warnings: NotRequired[list[str]]
+    """Once it has closed: what of its profile was not saved"""
 
 
 SessionEvent = dict[str, Any]
@@ -84,6 +88,8 @@ class ObservationDownload(TypedDict):
     state: Literal["in_progress", "completed", "failed"]
     bytes: int
     error: NotRequired[str]
+    redacted: NotRequired[bool]
+    """True if a secret in it was masked"""
 
 
 class ObservationNavigation(TypedDict):

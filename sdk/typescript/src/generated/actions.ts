@@ -109,7 +109,7 @@ export abstract class Actions {
     return this.act("text", { ...options });
   }
 
-  /** Give staged Workspace files to a file input, its label, or the button that opens it */
+  /** Give staged Workspace files to a file input, its label, the button that opens it, or a drop area */
   upload(
     ref: string,
     fileIds: string[],

@@ -36,6 +36,8 @@ export interface BrowserInfo {
   close_reason?: "closed" | "expired" | "browser_lost";
   /** Attached to it, or behind its profile and files; a key needs them all to reach it */
   credential_ids?: string[];
+  /** Once it has closed: what of its profile was not saved */
+  warnings?: string[];
 }
 
 export interface SessionInfo {
@@ -47,6 +49,8 @@ export interface SessionInfo {
   closeReason?: "closed" | "expired" | "browser_lost";
   /** Attached to it, or behind its profile and files; a key needs them all to reach it */
   credentialIds?: string[];
+  /** Once it has closed: what of its profile was not saved */
+  warnings?: string[];
 }
 
 export interface SessionEvent {
@@ -110,6 +114,8 @@ export interface ObservationDownload {
   state: "in_progress" | "completed" | "failed";
   bytes: number;
   error?: string;
+  /** True if a secret in it was masked */
+  redacted?: boolean;
 }
 
 export interface ObservationNavigation {
