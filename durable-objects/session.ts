@@ -2,6 +2,7 @@ import { DurableObject } from "cloudflare:workers";
 import { mcpOperations } from "../src/api/mcp/operations.ts";
 import type { Caller } from "../src/protocol/caller.ts";
 import { hasCode, TillerError } from "../src/protocol/errors.ts";
+import type { Example } from "../src/protocol/journal.ts";
 import type { Download } from "../src/protocol/observation.ts";
 import type { BrowserChange, BrowserInfo, BrowserOptions, SessionEvent } from "../src/protocol/session.ts";
 import { runOperations } from "../src/runs/steps/operations.ts";
@@ -120,6 +121,14 @@ export class Session extends DurableObject<Env> implements SessionRpc {
 
   events(after: number): Promise<Outcome<SessionEvent[]>> {
     return attempt(() => this.#session.events.after(after));
+  }
+
+  example(caller: Caller): Promise<Outcome<Example>> {
+    return attempt(async () => {
+      const session = this.#session;
+      if (caller.runId === undefined) await session.lookOnceMore();
+      return { entries: session.state.journal.entries(caller.runId), options: session.record.options };
+    }, caller.requestId);
   }
 
   downloads(): Promise<Outcome<Download[]>> {

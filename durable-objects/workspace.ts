@@ -2,17 +2,21 @@ import { DurableObject } from "cloudflare:workers";
 import type { FileIndex } from "../src/files/file-index.ts";
 import { FileStore } from "../src/files/file-store.ts";
 import type { StorageLimits } from "../src/protocol/accounts.ts";
+import type { VersionsQuery } from "../src/protocol/automations.ts";
 import type { Caller } from "../src/protocol/caller.ts";
 import type { FileInfo } from "../src/protocol/files.ts";
+import type { Example } from "../src/protocol/journal.ts";
 import type { Listing, ListingQuery } from "../src/protocol/listing.ts";
-import type { RunAccepted, RunInfo, RunListQuery, RunSummary } from "../src/protocol/runs.ts";
+import type { RunAccepted, RunInfo, RunListQuery, RunSummary, StepTrace } from "../src/protocol/runs.ts";
 import type { RotationCount } from "../src/protocol/vault.ts";
 import type {
   Assignment,
   Automation,
-  AutomationRecord,
+  AutomationUpdate,
+  ListedAutomation,
   NewRun,
   Progress,
+  RunExample,
   TriggerSource,
   Verdict,
 } from "../src/runs/records.ts";
@@ -92,12 +96,22 @@ export class Workspace extends DurableObject<Env> implements FileIndex, Schedule
     return attempt(() => this.#runs.record(id, progress), id);
   }
 
-  finishRun(id: string, verdict: Verdict): Promise<Outcome<void>> {
+  finishRun(id: string, verdict: Verdict, example?: Example): Promise<Outcome<void>> {
+    // A run does not fail for want of its record.
+    if (example) void attempt(() => this.#supervisor.keepExample(id, example), id);
     return attempt(() => this.#supervisor.finish(id, verdict), id);
   }
 
-  describeRun(id: string): Promise<Outcome<RunInfo>> {
-    return attempt(() => this.#runs.describe(id));
+  describeRun(id: string, waitMs = 0): Promise<Outcome<RunInfo>> {
+    return attempt(() => this.#supervisor.describe(id, waitMs));
+  }
+
+  traceRun(id: string): Promise<Outcome<StepTrace[]>> {
+    return attempt(() => this.#runs.trace(id));
+  }
+
+  exampleOfRun(id: string): Promise<Outcome<RunExample>> {
+    return attempt(() => this.#runs.example(id));
   }
 
   credentialsOfRun(id: string): Promise<Outcome<string[] | undefined>> {
@@ -109,7 +123,7 @@ export class Workspace extends DurableObject<Env> implements FileIndex, Schedule
   }
 
   removeRun(id: string): Promise<Outcome<void>> {
-    return attempt(() => this.#runs.remove(id));
+    return attempt(() => this.#retention.removeRun(id));
   }
 
   addAutomation(automation: Automation): Promise<Outcome<void>> {
@@ -119,11 +133,19 @@ export class Workspace extends DurableObject<Env> implements FileIndex, Schedule
     });
   }
 
-  getAutomation(id: string): Promise<Outcome<Automation>> {
-    return attempt(() => this.#automations.get(id));
+  getAutomation(id: string, version?: number): Promise<Outcome<Automation>> {
+    return attempt(() => (version ? this.#automations.version(id, version) : this.#automations.get(id)));
   }
 
-  listAutomations(query: ListingQuery, allowed: Caller["credentialIds"]): Promise<Outcome<Listing<AutomationRecord>>> {
+  updateAutomation(id: string, update: AutomationUpdate): Promise<Outcome<Automation>> {
+    return attempt(() => this.#automations.update(id, update));
+  }
+
+  listVersions(id: string, query: VersionsQuery): Promise<Outcome<Listing<ListedAutomation>>> {
+    return attempt(() => this.#automations.versions(id, query));
+  }
+
+  listAutomations(query: ListingQuery, allowed: Caller["credentialIds"]): Promise<Outcome<Listing<ListedAutomation>>> {
     return attempt(() => this.#automations.list(query, allowed));
   }
 

@@ -14,10 +14,12 @@ import { root } from "../lib/paths.mjs";
 /** Exports of src/protocol, and the body of a callback. Each becomes a type of the same name. */
 const REQUESTS = `browserOptions sessionOptions browserChange sessionChange
   observeRequest stepInput actRequest extractRequest newCredential
-  credentialChange runTarget scriptItem runRequest automationRequest listingQuery runListQuery newKey usageQuery`;
+  credentialChange runTarget condition scriptItem runRequest recordRequest automationRequest automationChange
+  listingQuery runListQuery newKey usageQuery`;
 const ANSWERS = `browserInfo sessionInfo sessionEvent outcome pageMessage stepRequest target observation preview snapshot findResult textResult provenance
   candidate observeAnswer actAnswer extractWarning extractAnswer credentialInfo profileInfo fileInfo fileList runError
-  runStep runFile runUsage callbackState runSummary runInfo runAccepted runList automationSummary automationInfo
+  runStep stepTrace recordedScript automationInput
+  runFile runUsage callbackState runSummary runInfo runAccepted runList automationSummary automationInfo
   automationCreated automationList keyInfo issuedKey quantities usageReport callback`;
 
 /** Optional, but given so often that a method takes them by position. */

@@ -60,6 +60,12 @@ function methodSource({ name, description, result, positional }) {
   }\n`;
 }
 
+/** @param {import("./contract.mjs").Action[]} actions */
+function typesNamedBy(actions) {
+  const shapes = JSON.stringify(actions.map(({ positional }) => positional)).matchAll(/"\$ref":"(\w+)"/g);
+  return [...new Set([...actions.map(({ result }) => result), ...Array.from(shapes, ([, name]) => name)])];
+}
+
 /**
  * @param {Contract} contract
  * @returns {Record<string, string>} sources by path
@@ -78,7 +84,7 @@ export function typescriptFiles({ shapes, actions, errorCodes }) {
 
       export interface ActionResults {\n${actions.map(({ name, result }) => `${name}: ${result};`).join("\n")}\n}
     `,
-    [`${FOLDER}/actions.ts`]: `import type { ActionParams, ActionResults, ${[...new Set(actions.map(({ result }) => result))]} } from "./types.ts";
+    [`${FOLDER}/actions.ts`]: `import type { ActionParams, ActionResults, ${typesNamedBy(actions)} } from "./types.ts";
 
       export const READ_ONLY_ACTIONS: readonly string[] = ${JSON.stringify(readOnly.map(({ name }) => name))};
 

@@ -1,10 +1,10 @@
 // A step is a declared action and its elements. Wherever the action takes a ref, a step may name a target instead.
 import type { Loop, LoopItem } from "../element/loop-items.ts";
-import type { RunTarget } from "../protocol/runs.ts";
+import type { RunTarget } from "../protocol/script.ts";
 
 /** An element by role, name and row; by an encodedId, with the name that it had; or as a loop's current match. */
 export type WantedElement =
-  | (RunTarget & { inLoop?: { loop: Loop; item: LoopItem } })
+  | (RunTarget & { inLoop?: { loop: Loop; item: LoopItem }; knownBy?: readonly string[] })
   | { encodedId: string; name?: string; description?: string }
   | { loopItem: LoopItem };
 

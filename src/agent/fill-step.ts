@@ -1,18 +1,25 @@
 // A step with the variables' values in it.
+
 import { mapTargets, type Step } from "../actions/step.ts";
-import type { RunTarget } from "../protocol/runs.ts";
+import type { FilledTarget } from "../element/targets.ts";
+import type { RunTarget } from "../protocol/script.ts";
 import type { Variables } from "../protocol/verbs.ts";
 import { substitute, substituteUrl, usedVariables } from "./variables.ts";
 
-export function fillTarget(target: RunTarget, variables: Variables): RunTarget {
+export function fillTarget(target: RunTarget, variables: Variables): FilledTarget {
   const fill = (text?: string): string | undefined => text && substitute(text, variables).text;
   // "Approve {{id}}" without its id must not come to mean whichever "Approve 17" is there.
   const hasBlank = (text = ""): boolean => Object.values(usedVariables(text, variables)).some((value) => !value.trim());
+  const fillRow = (text?: string): string | undefined => (hasBlank(text) ? "" : fill(text));
+  const name = fill(target.name);
+  // A code such as "INV-1" is whole by itself.
+  const isRecordName = !target.contains && /^\{\{[^{}]*\}\}$/.test(target.name ?? "") && !/\d/.test(name ?? "");
   return {
     ...target,
-    name: fill(target.name),
-    row: hasBlank(target.row) ? "" : fill(target.row),
+    name,
+    row: Array.isArray(target.row) ? target.row.map((text) => fillRow(text) ?? "") : fillRow(target.row),
     exact: target.exact || hasBlank(target.name),
+    isRecordName,
   };
 }
 

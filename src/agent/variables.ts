@@ -4,8 +4,11 @@ import { TillerError } from "../protocol/errors.ts";
 import type { Variables } from "../protocol/verbs.ts";
 import { findPlaceholders } from "../secrets/placeholders.ts";
 
+/** As a variable's name, it writes two braces that open nothing. */
+export const LITERAL_BRACES = '"{{"';
+
 /** It has no colon, which keeps {{secret:name}} and {{totp:name}} out. */
-export const VARIABLE = /\{\{\s*([\p{L}\p{N}_$](?:[\p{L}\p{N}_$.[\]-]| (?=[\p{L}\p{N}]))*)\s*\}\}/gu;
+export const VARIABLE = /\{\{\s*("\{\{"|[\p{L}\p{N}_$](?:[\p{L}\p{N}_$.[\]-]| (?=[\p{L}\p{N}]))*)\s*\}\}/gu;
 
 export interface Substituted {
   text: string;
@@ -21,6 +24,7 @@ function own(holder: unknown, key: string): unknown {
 
 /** A variable as text. A dotted name reaches into objects and arrays; null counts as missing. */
 export function lookUp(variables: Variables, name: string): string | undefined {
+  if (name === LITERAL_BRACES) return "{{";
   const dotted = name.replace(/\[([^[\]]+)\]/g, ".$1");
   const value = own(variables, name) ?? own(variables, dotted) ?? dotted.split(".").reduce(own, variables);
   if (value === undefined || value === null) return undefined;
@@ -34,7 +38,9 @@ function required(variables: Variables, name: string): string {
 }
 
 export function variableNames(template: string): string[] {
-  return [...new Set(Array.from(template.matchAll(VARIABLE), ([, name = ""]) => name))];
+  return [...new Set(Array.from(template.matchAll(VARIABLE), ([, name = ""]) => name))].filter(
+    (name) => name !== LITERAL_BRACES,
+  );
 }
 
 /** The values that the template uses, by name. Throws `invalid_request` for a missing one. */

@@ -55,10 +55,12 @@ async function answer(route: Route, context: Context<AppEnv>): Promise<Response>
   const query = route.query && parseInput(route.query, context.req.query());
   const body = route.body && parseInput(route.body, parseJsonBody(await context.req.arrayBuffer()));
   const id = context.req.param("id")?.trim() ?? "";
-  return once(route, context, body, async () => {
-    const result = await route.handle({ context, env: context.env, caller: context.var.caller, id, body, query });
+  const request = { context, env: context.env, caller: context.var.caller, id, body, query };
+  const response = await once(route, context, body, async () => {
+    const result = await route.handle(request);
     return result instanceof Response ? result : Response.json(result, { status: route.status ?? 200 });
   });
+  return route.followUp?.give(request, response) ?? response;
 }
 
 export const app = new Hono<AppEnv>({ strict: false });

@@ -18,7 +18,7 @@ function withExactVariables(value: unknown, exact: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
   for (const [key, child] of Object.entries(value)) {
     const exactChild: unknown = Reflect.get(exact as object, key);
-    if (key === "variables") Reflect.set(value, key, exactChild);
+    if (key === "variables" || key === "inputs") Reflect.set(value, key, exactChild);
     else if (key !== "schema") withExactVariables(child, exactChild);
   }
   return value;

@@ -37,6 +37,8 @@ export interface Route<Body = unknown, Query = unknown, Answer = unknown> {
   answer?: z.ZodType<Answer>;
   /** Who remembers an Idempotency-Key: the account, or the session that the call goes to anyway. */
   idempotency?: "account" | "session";
+  /** Replaces the answer once any Idempotency-Key has stored it, so that a repeat waits afresh. */
+  followUp?: { answer: z.ZodType; give(request: RouteRequest<unknown, Query>, first: Response): Promise<Response> };
   handle(request: RouteRequest<Body, Query>): Promise<NoInfer<Answer> | Response> | NoInfer<Answer> | Response;
 }
 

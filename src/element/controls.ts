@@ -25,14 +25,17 @@ export function rowAround({ name, details }: Line, row = details?.row ?? ""): st
   return (at < 0 ? row : `${row.slice(0, at)} ${row.slice(at + name.length)}`).replace(/\s+/g, " ").trim();
 }
 
+/** A value with a digit is a position or is generated, and may pass to another element. */
+export function keysOf(hints: Record<string, string> | undefined, leadsTo: string | undefined): string[] {
+  const keys = KEY_ATTRIBUTES.flatMap((key) =>
+    hints?.[key] && !/[\d:]/.test(hints[key]) ? `${key}=${hints[key]}` : [],
+  );
+  return leadsTo ? [...keys, `href=${leadsTo}`] : keys;
+}
+
 export function toControl(line: Line): Control {
   const { role, name, ref = "", details } = line;
-  // A value with a digit is a position or is generated, and may pass to another element.
-  const keys = KEY_ATTRIBUTES.flatMap((key) => {
-    const value = details?.hints[key];
-    return value && !/[\d:]/.test(value) ? `${key}=${value}` : [];
-  });
-  if (details?.surroundings.leadsTo) keys.push(`href=${details.surroundings.leadsTo}`);
+  const keys = keysOf(details?.hints, details?.surroundings.leadsTo);
   keys.push(`landmark=${details?.landmark ?? ""}`);
   return { ...(details?.surroundings ?? NO_SURROUNDINGS), role, name, keys, line, ref };
 }

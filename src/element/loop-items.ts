@@ -1,5 +1,5 @@
 // The matches of a for_each, and which elements belong to the one that it is at.
-import type { RunTarget } from "../protocol/runs.ts";
+import type { RunTarget } from "../protocol/script.ts";
 import { hasState, parentIndexes } from "../protocol/tree.ts";
 import type { Control, PageControls } from "./controls.ts";
 import { lastingIdentity } from "./encoded-id.ts";

@@ -1,7 +1,7 @@
 // The one matcher: which element of a reading, if any, is the remembered one. When unsure, it names none.
 import { shareWord } from "../text/words.ts";
 import { alikeIn, type Identity, leadToOnePlace, marksOf, type Sighting, STRICTNESS } from "./identity.ts";
-import { keepsMeaning } from "./renames.ts";
+import { keepsMeaning, relatedRoles } from "./renames.ts";
 
 export type Match<Seen> =
   | { verdict: "same" | "renamed"; element: Seen }
@@ -14,13 +14,6 @@ export interface Clues<Seen> {
   /** What the remembered DOM node shows now. No other element will do. */
   sameNode?: Seen;
 }
-
-/** Roles that a redesign swaps for one another. */
-const ROLE_FAMILIES = [
-  ["button", "link", "clickable", "menuitem", "tab"],
-  ["textbox", "searchbox", "combobox", "spinbutton"],
-  ["checkbox", "switch"],
-];
 
 const LIKENESS = { different: 0, textCameOrWent: 1, ticked: 2, identical: 3 } as const;
 
@@ -91,7 +84,7 @@ function chooseAmong<Seen extends Sighting>(known: Identity, best: readonly Seen
 
 /** The same name under a related role, or else a name with the same meaning on an element that has kept a key. */
 function changedForms<Seen extends Sighting>(known: Identity, page: readonly Seen[], oldName?: string): Seen[] {
-  const roles = ROLE_FAMILIES.find((family) => family.includes(known.role)) ?? [known.role];
+  const roles = relatedRoles(known.role);
   const related = page.filter(({ role }) => roles.includes(role));
   const sameName = related.filter((seen) => marksOf(seen).name === known.name);
   if (sameName.length > 0 || oldName === undefined) return sameName;

@@ -1,5 +1,5 @@
 // How elements are named in a refusal: what was expected, and what is there in its place.
-import type { RunTarget } from "../protocol/runs.ts";
+import type { RunTarget } from "../protocol/script.ts";
 import { quote } from "../protocol/tree.ts";
 import { hasWords } from "../text/words.ts";
 import type { Sighting } from "./identity.ts";
@@ -11,8 +11,9 @@ const LONGEST_TEXT = 120;
 
 const short = (texts: readonly string[]): string[] => texts.filter((text) => text.length <= LONGEST_TEXT);
 
-export function describeTarget({ role = "element", name, row }: RunTarget): string {
-  return role + (name === undefined ? "" : ` ${quote(name)}`) + (row ? ` in ${quote(row)}` : "");
+export function describeTarget({ role = "element", name, row, nth, of }: RunTarget): string {
+  const place = (row ? ` in ${[row].flat().map(quote).join(" ")}` : "") + (of ? `, number ${nth} of ${of},` : "");
+  return role + (name === undefined ? "" : ` ${quote(name)}`) + place;
 }
 
 /** With `other`, the words that this one does not share with it come first. */

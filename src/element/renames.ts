@@ -18,6 +18,15 @@ const SYNONYMS = [
 const REVERSING =
   /^(not?|don|never|non|nicht|kein|keine|ne|pas|cancel|undo|stop|remove|delete|discard|reset|clear|abbrechen|annuler|cancelar|annulla)$/;
 
+/** Roles that a redesign swaps for one another. */
+const ROLE_FAMILIES = [
+  ["button", "link", "clickable", "menuitem", "tab"],
+  ["textbox", "searchbox", "combobox", "spinbutton"],
+  ["checkbox", "switch"],
+];
+
+export const relatedRoles = (role: string): string[] => ROLE_FAMILIES.find((family) => family.includes(role)) ?? [role];
+
 function meaningOf(name: string): string[] {
   const words = wordsOf(name.replace(/\(\d+\)/g, "")).join(" ");
   const canonical = SYNONYMS.reduce((text, { pattern, meaning }) => text.replace(pattern, meaning), words);

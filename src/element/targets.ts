@@ -1,22 +1,42 @@
 // Which element a description by role, name and row means.
-import type { RunTarget } from "../protocol/runs.ts";
-import { fold, hasWords } from "../text/words.ts";
+import type { RunTarget } from "../protocol/script.ts";
+import { findWords, fold, hasWords } from "../text/words.ts";
 import { type Control, isUsable, type PageControls, toControl } from "./controls.ts";
 import { leadToOnePlace } from "./identity.ts";
 import type { Match } from "./match.ts";
-import { reverses } from "./renames.ts";
+import { keepsMeaning, relatedRoles, reverses } from "./renames.ts";
 
-export function isInRow({ line, subject }: Control, words: string): boolean {
-  const { row = "", rowWithValues = "" } = line.details ?? {};
-  return [row, rowWithValues, subject.join(" ")].some((text) => hasWords(text, words));
+export interface FilledTarget extends RunTarget {
+  /** Its name is a value, which a further word would make another record's: "Maple" is not "Maple Foods". */
+  isRecordName?: boolean;
+}
+
+function isInRow({ line, subject, values }: Control, { row, row_match = "words" }: RunTarget): boolean {
+  const { row: text = "", rowWithValues = "", parts = [] } = line.details ?? {};
+  const lines = subject.map(fold);
+  // A part that the subject does not bear out has been redacted there.
+  const cells = [
+    ...lines,
+    ...values.map(fold),
+    ...parts.map(fold).filter((part) => lines.some((each) => each.includes(part))),
+  ];
+  return [row ?? []].flat().every((wanted, index) => {
+    if (row_match === "words") return [text, rowWithValues, subject.join(" ")].some((each) => hasWords(each, wanted));
+    const cell = fold(wanted);
+    const opensRow = (): boolean =>
+      lines[0]?.replace(/^[^\p{L}\p{N}]+/u, "").startsWith(cell) || lines[0]?.startsWith(cell) || false;
+    return cell !== "" && cells.includes(cell) && (row_match === "cell" || index > 0 || opensRow());
+  });
 }
 
 export function hasWholeName({ name }: Pick<Control, "name">, target: RunTarget): boolean {
   return target.name === undefined || (fold(target.name) !== "" && fold(name) === fold(target.name));
 }
 
-function hasPartOfName({ name }: Control, part: string): boolean {
-  return hasWords(name, part) && !reverses(fold(name).slice(0, fold(name).indexOf(fold(part))));
+function hasPartOfName({ name }: Control, { name: part = "", isRecordName }: FilledTarget): boolean {
+  const at = findWords(fold(name), fold(part));
+  const goesOn = isRecordName && /^[ -]?\p{L}/u.test(fold(name).slice(at + fold(part).length));
+  return at >= 0 && !goesOn && !reverses(fold(name).slice(0, at));
 }
 
 /** A role may name what is no control, such as a heading. */
@@ -26,14 +46,18 @@ function withRole(page: PageControls, role: string | undefined): readonly Contro
 }
 
 /** Every element that fits. Part of a name counts only with `contains`, or for a link that merely navigates. */
-export function matchesOf(page: PageControls, target: RunTarget): Control[] {
-  const { name = "", row, exact, contains, nth } = target;
-  const pool = withRole(page, target.role).filter((control) => row === undefined || isInRow(control, row));
+export const matchesOf = (page: PageControls, target: RunTarget): Control[] =>
+  matchesAmong(page, withRole(page, target.role), target);
+
+export function matchesAmong(page: PageControls, candidates: readonly Control[], target: RunTarget): Control[] {
+  const { name = "", row, exact, contains, nth, of } = target;
+  const pool = row === undefined ? candidates : candidates.filter((control) => isInRow(control, target));
   const isDescribed = (control: Control): boolean =>
     (name.endsWith(")") || name === control.role) && fold(page.describe(control)) === fold(name);
   const whole = pool.filter((control) => hasWholeName(control, target) || isDescribed(control));
   const mayBePart = (control: Control): boolean => !exact && (contains === true || control.leadsTo !== undefined);
-  const matches = whole.length > 0 ? whole : pool.filter((each) => mayBePart(each) && hasPartOfName(each, name));
+  const matches = whole.length > 0 ? whole : pool.filter((each) => mayBePart(each) && hasPartOfName(each, target));
+  if (of !== undefined && matches.length !== of) return [];
   return nth ? matches.slice(nth - 1, nth) : matches;
 }
 
@@ -58,4 +82,17 @@ export function theOnly(page: PageControls, target: RunTarget, matches = matches
     .map((each) => matchesOf(page, each))
     .find((found) => found.length > 0);
   return { verdict: "gone", nearest: nearest ?? [] };
+}
+
+/** The one control that a missing target has surely become: the same name under a related role, or the same meaning. */
+export function renamedTarget(page: PageControls, target: RunTarget, knownBy: readonly string[]): Control | undefined {
+  const { role, name, nth, contains } = target;
+  if (!role || !name || nth || contains) return undefined;
+  const inRow = matchesAmong(page, page.all, { ...target, name: undefined });
+  const related = inRow.filter((control) => relatedRoles(role).includes(control.role));
+  const sameName = related.filter((control) => hasWholeName(control, target));
+  const keptKeys = ({ keys = [] }: Control): string[] => keys.filter((key) => knownBy.includes(key));
+  const [only, rival] =
+    sameName.length > 0 ? sameName : related.filter((control) => keepsMeaning(name, control, keptKeys(control)));
+  return only && !rival && keptKeys(only).length > 0 ? only : undefined;
 }

@@ -1,8 +1,10 @@
 // What passes between the session object and the script in a page. The page never cuts text short, because a secret
 // cut in two could not be recognised: the session object redacts first and cuts afterwards.
+
 import type { Seen } from "../outcome/evidence.ts";
 import type { ControlFacts, LiveCommitment } from "../protocol/control-facts.ts";
 import type { Failure } from "../protocol/errors.ts";
+import type { ChosenElement } from "../protocol/journal.ts";
 import type { Challenge, Observation, PageError, Pagination } from "../protocol/observation.ts";
 import type { Line } from "../protocol/tree.ts";
 
@@ -168,6 +170,8 @@ export interface PageMethods {
   facts(request: ControlRequest): ControlFacts[];
   /** For the control at that index of `facts`. */
   commitment(request: ControlRequest & { index: number }): LiveCommitment | undefined;
+  describeChosen(place: { id?: number; point?: Point }): ChosenElement | undefined;
+  focusesPassword(): boolean;
   aim(request: { id: number; enabled: boolean }): Point;
   /** Until `pointerLanded`, a real press that misses the element is swallowed. */
   guardPointer(request: PressRequest): Point;

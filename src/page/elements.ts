@@ -4,6 +4,7 @@
 import { alikeIn, identityOf, marksOf, type Sighting } from "../element/identity.ts";
 import { match } from "../element/match.ts";
 import { describeElement, describeFailure } from "../element/refusals.ts";
+import type { Line } from "../protocol/tree.ts";
 import { isConnected, tagOf } from "./dom.ts";
 import { Refusal } from "./errors.ts";
 import { surfacesOf } from "./hit-test.ts";
@@ -17,12 +18,14 @@ import { type Entry, Walk } from "./read/walk.ts";
 import { servesEveryView, surroundingsOf } from "./subject.ts";
 import { whileUnchanged } from "./subject-text.ts";
 
-interface Known {
+export interface Known {
   id: number;
   element: WeakRef<Element>;
   isTarget: boolean;
   item: Item | undefined;
   seen: Sighting;
+  /** Of the last reading that had it. */
+  line: Line;
   view: string;
   /** Its surroundings' text that the caller's own actions brought up. */
   results: readonly string[];
@@ -40,6 +43,10 @@ let lastId = 0;
 export const lastGivenId = (): number => lastId;
 export const isTarget = (element: Element): boolean => byElement.get(element)?.isTarget === true;
 export const knownRole = (element: Element): string | undefined => byElement.get(element)?.seen.role;
+
+export const knownElements = (): MapIterator<Known> => byId.values();
+export const knownOf = (which: Element | number): Known | undefined =>
+  typeof which === "number" ? byId.get(which) : byElement.get(which);
 
 export function knownRow(element: Element): Element | undefined {
   const item = byElement.get(element)?.item;
@@ -168,7 +175,7 @@ function identify(all: readonly Entry[], wanted: readonly Entry[], givesIds: boo
       retire(known);
       known = undefined;
     }
-    const place = { isTarget: entry.line.target === true, item: entry.item, view };
+    const place = { isTarget: entry.line.target === true, item: entry.item, line: entry.line, view };
     if (known) update(Object.assign(known, place), element, now);
     else {
       known = { id: ++lastId, element: new WeakRef(element), seen: now, results: NONE, ...place };

@@ -12,6 +12,7 @@ import { reachInFrame } from "./act/reach.ts";
 import { scroll } from "./act/scroll.ts";
 import { select } from "./act/select.ts";
 import { confirmTyped, type } from "./act/type.ts";
+import { describeChosen, focusesPassword } from "./chosen.ts";
 import type { PageMethods, PageReading, ReadRequest } from "./contract.ts";
 import { unlessFrozen } from "./downloads/freezing.ts";
 import { printableCopy } from "./downloads/printable.ts";
@@ -43,6 +44,8 @@ export const methods: PageMethods = {
   claimSearchables,
   facts,
   commitment,
+  describeChosen,
+  focusesPassword,
   aim,
   guardPointer,
   guardRepeats,

@@ -132,15 +132,17 @@ export function resultsShown(control: Element, seen: Sighting, now: Sighting): s
 
 export function isOwnDoing(
   control: Element,
-  { seen, results }: { seen: Sighting; results: readonly string[] },
+  { seen, results, item }: { seen: Sighting; results: readonly string[]; item: Item | undefined },
   now: Sighting,
   isReading: boolean,
 ): boolean {
   const recent = recentActions(isReading);
   const staysPut = (action: OwnAction): boolean =>
     action.place === placeOf(action.isInItem ? action.scope : action.control, action.isInItem);
+  // A form that has its like on the page is an item too. An action outside an item explains no change in it.
+  const isAtHome = ({ scope }: OwnAction): boolean => !item || contains(elementOfItem(control, item), scope);
   const near = recent.filter(
-    (action) => contains(action.scope, control) && (action.isInItem ? staysPut(action) : !seen.isItem),
+    (action) => contains(action.scope, control) && (action.isInItem ? staysPut(action) : isAtHome(action)),
   );
   const [lost, gained] = [textsOnlyIn(seen, now), textsOnlyIn(now, seen)];
   if (steady(seen.name) !== steady(now.name)) {

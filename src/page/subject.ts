@@ -16,6 +16,7 @@ import {
 } from "./dom.ts";
 import { shownValue } from "./fields.ts";
 import { elementOfItem, piecesOfItem, plainLinkTarget, siblingsOf } from "./items.ts";
+import { textPieces } from "./read/surroundings.ts";
 import type { Item } from "./read/walk.ts";
 import { HEADING, memoized, type Piece, piecesOf } from "./subject-text.ts";
 
@@ -139,6 +140,15 @@ export function servesEveryView(control: Element): boolean {
   if (!frame || closest(frame, `${PANEL},main,section`)) return false;
   const { block } = blockAround(control);
   return contains(frame, block) ? !frame.querySelector("h1") : matches(block, WHOLE_PAGE);
+}
+
+const textNodesOf = memoized((element) => textPieces([element], { visibleOnly: true }));
+
+/** The texts of their own elements that a row's lines are made of, such as a name and the price beside it. */
+export function partsOfSubject(control: Element, subject: readonly string[], item: Item | undefined): string[] {
+  if (!item || !subject.some((piece) => piece.includes(" "))) return [];
+  const isPart = (text: string): boolean => subject.some((piece) => piece !== text && piece.includes(text));
+  return textNodesOf(elementOfItem(control, item)).filter((text) => /[\p{L}\p{N}]/u.test(text) && isPart(text));
 }
 
 export function surroundingsOf(control: Element, name: string, item: Item | undefined): Surroundings {

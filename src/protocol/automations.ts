@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { choice } from "./input.ts";
+import { choice, identifier } from "./input.ts";
 import { runRequest } from "./runs.ts";
+import { variablesInput } from "./verbs.ts";
 
 const TRIGGER_AUTHS = ["standard", "github", "token"] as const;
 export type TriggerAuth = (typeof TRIGGER_AUTHS)[number];
@@ -15,6 +16,30 @@ export const automationRequest = z.strictObject({
     .describe("A body that has been seen before starts no second run; by default true for github"),
 });
 
+const version = z.int().min(1);
+
+export const automationChange = z
+  .strictObject({
+    ...automationRequest.partial().shape,
+    auth: choice(TRIGGER_AUTHS).optional(),
+    version: version.optional().describe("Refuse the change unless this is still the version"),
+  })
+  .refine(({ version: _, ...change }) => Object.keys(change).length > 0, "give something to change");
+export type AutomationChange = z.output<typeof automationChange>;
+
+export const automationCall = z.strictObject({
+  variables: variablesInput.optional().describe("Its inputs"),
+  file_ids: z.array(identifier).max(100).optional().describe("Files that this run may upload, beside the saved ones"),
+});
+export type AutomationCall = z.output<typeof automationCall>;
+
+export const automationInput = z.object({
+  name: z.string(),
+  type: z.enum(["text", "list"]),
+  required: z.boolean().describe("False if the saved variables have a value for it"),
+});
+export type AutomationInput = z.output<typeof automationInput>;
+
 export const automationSummary = z.object({
   id: z.string(),
   name: z.string(),
@@ -22,12 +47,27 @@ export const automationSummary = z.object({
   once_per_payload: z.boolean(),
   trigger_url: z.string(),
   created_at: z.iso.datetime(),
+  version: version.describe("Counts its changes, from 1"),
+  updated_at: z.iso.datetime(),
+  inputs: z.array(automationInput),
 });
 export type AutomationSummary = z.output<typeof automationSummary>;
 
 export const automationInfo = automationSummary.extend({
   run: z.record(z.string(), z.unknown()).describe("The saved body of the run"),
+  learned_script: z
+    .array(z.record(z.string(), z.unknown()))
+    .optional()
+    .describe("What a goal replays before it asks a model"),
 });
+
+export const automationVersions = z.object({ versions: z.array(automationSummary), has_more: z.boolean() });
+
+export const versionsQuery = z.strictObject({
+  limit: z.coerce.number().int().min(1).max(100).default(100),
+  before: z.coerce.number().int().min(1).optional().describe("The last version of the previous page"),
+});
+export type VersionsQuery = z.output<typeof versionsQuery>;
 
 export const automationCreated = automationInfo.extend({
   secret: z.string().describe("Authenticates deliveries and verifies callbacks; shown only here"),

@@ -11,6 +11,8 @@ export const LIMITS = {
   downloads: 5000,
   stagedFiles: 1000,
   waitingCalls: 32,
+  /** Ten times what a script holds, since much of a session is looking around. */
+  journalSteps: 1000,
   runSteps: 100,
   typedChars: 4000,
   urlChars: 16_384,

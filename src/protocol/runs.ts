@@ -1,80 +1,14 @@
 import { z } from "zod";
 import { ERROR_STATUS, type ErrorCode } from "./errors.ts";
-import { extractRequest, extractWarning, jsonSchemaInput } from "./extract.ts";
-import { choice, identifier, lowerTrimmed, urlText } from "./input.ts";
+import { extractWarning, jsonSchemaInput } from "./extract.ts";
+import { choice, identifier, urlText } from "./input.ts";
 import { LIMITS } from "./limits.ts";
 import { listingQuery } from "./listing.ts";
 import { observation } from "./observation.ts";
 import { consequences } from "./outcome.ts";
+import { script } from "./script.ts";
 import { browserOptions } from "./session.ts";
-import { actRequest, variablesInput } from "./verbs.ts";
-
-const targetText = z.string().trim().min(1).max(500);
-
-export const runTarget = z
-  .strictObject({
-    role: z.string().trim().toLowerCase().min(1).max(50).optional(),
-    name: targetText.optional().describe("The whole name; for a link that merely navigates, whole words of it will do"),
-    row: targetText.optional().describe("Words in the row, list item or card around the element"),
-    nth: z.int().min(1).optional().describe("Which of several matches, counting from 1"),
-    contains: z.boolean().optional().describe("Lets name be whole words of a longer name"),
-    exact: z.boolean().optional().describe("Match only the whole name of a link too"),
-  })
-  .refine(({ role, name }) => role || name, "give a role, a name or both");
-export type RunTarget = z.output<typeof runTarget>;
-
-/** Only its outer shape: the action's own declaration checks the rest. */
-const scriptAction = z
-  .looseObject({ type: z.preprocess(lowerTrimmed, z.string()), target: runTarget.optional() })
-  .describe("An action's body without frame_id");
-
-const ITEM_KINDS = ["act", "extract", "action", "repeat", "for_each"] as const;
-
-export interface ScriptItem {
-  act?: z.output<typeof actRequest>;
-  extract?: z.output<typeof extractRequest>;
-  action?: z.output<typeof scriptAction>;
-  repeat?: { steps: ScriptItem[]; while?: RunTarget; next?: RunTarget; max?: number };
-  for_each?: { target: RunTarget; steps: ScriptItem[] };
-  target?: RunTarget;
-  optional?: boolean;
-  as?: string;
-}
-
-const script: z.ZodType<ScriptItem[]> = z.lazy(() =>
-  z.array(scriptItem).min(1).max(LIMITS.runSteps, `a run has ${LIMITS.runSteps} steps at most; use a loop`),
-);
-
-const repeat = z
-  .strictObject({
-    steps: script,
-    while: runTarget.optional().describe("Before each pass: go on only if this is present and enabled"),
-    next: runTarget.optional().describe("After each pass: click this and go on, if it is present and enabled"),
-    max: z.int().min(1).max(LIMITS.runSteps).optional().describe("The most passes to make"),
-  })
-  .refine((loop) => loop.while || loop.next || loop.max, 'give "while", "next" or "max"');
-
-export const scriptItem: z.ZodType<ScriptItem> = z
-  .strictObject({
-    act: actRequest.optional(),
-    extract: extractRequest.optional(),
-    action: scriptAction.optional(),
-    repeat: repeat.optional(),
-    for_each: z.strictObject({ target: runTarget, steps: script }).optional(),
-    target: runTarget.optional().describe("The action's element, in place of a ref"),
-    optional: z.boolean().optional().describe("Go on if this item cannot be done"),
-    as: z
-      .string()
-      .trim()
-      .regex(/^\p{L}[\p{L}\p{N}_ .-]{0,63}$/u, "expected a name of up to 64 characters that starts with a letter")
-      .optional()
-      .describe("Keeps the result in `outputs` under this name"),
-  })
-  .refine(
-    (item) => ITEM_KINDS.filter((kind) => item[kind]).length === 1,
-    `give exactly one of ${ITEM_KINDS.join(", ")}`,
-  )
-  .meta({ id: "ScriptItem" });
+import { variablesInput } from "./verbs.ts";
 
 type WithoutDefault<Field extends z.ZodType> = Field extends z.ZodDefault<infer Inner> ? z.ZodOptional<Inner> : Field;
 type OptionFields = typeof browserOptions.shape;
@@ -100,6 +34,7 @@ export const runRequest = z
     timeout_seconds: seconds.default(300).describe("Counted from when the run leaves the queue"),
     queue_timeout_seconds: seconds.default(3600).describe("How long the run may wait for a browser"),
     callback_url: urlText.optional().describe("Receives the finished run as a signed POST"),
+    trace: z.boolean().optional().describe("Keep a screenshot of every step, and not only of one that fails"),
     ...creationOptions,
   })
   .refine(({ goal, script }) => !goal !== !script, 'give exactly one of "goal" and "script"');
@@ -108,7 +43,14 @@ export type RunRequest = z.output<typeof runRequest>;
 const RUN_STATUSES = ["queued", "running", "succeeded", "failed", "cancelled"] as const;
 
 /** What can end a run, beside the API's own errors. */
-const RUN_ERROR_CODES = ["max_steps", "no_progress", "gave_up", "challenge", "download_failed"] as const;
+const RUN_ERROR_CODES = [
+  "max_steps",
+  "no_progress",
+  "gave_up",
+  "challenge",
+  "download_failed",
+  "expectation_failed",
+] as const;
 
 export const runError = z.object({
   code: z.enum([...(Object.keys(ERROR_STATUS) as ErrorCode[]), ...RUN_ERROR_CODES]),
@@ -119,7 +61,7 @@ export type RunError = z.output<typeof runError>;
 
 export const runStep = z.object({
   index: z.int().describe("Counts from 0"),
-  type: z.string().describe("act, extract or the action's type; in a goal run also decide, done and give_up"),
+  type: z.string().describe("The item's kind or the action's type; in a goal run also decide, done and give_up"),
   item: z.string().optional().describe("Where the script has it, such as script[2].repeat.steps[0]"),
   description: z.string().optional(),
   status: z.enum(["running", "succeeded", "skipped", "failed", "interrupted"]),
@@ -127,11 +69,23 @@ export const runStep = z.object({
   error: runError.optional(),
   withheld: z.object({ kind: z.enum(["gate", "destination"]), risk: z.string() }).optional(),
   warnings: z.array(extractWarning).optional().describe("Extracted values that the page does not contain"),
+  healed: z
+    .object({ from: z.string(), to: z.string() })
+    .optional()
+    .describe("Its target had changed, and was recognised"),
   url: z.string().optional().describe("Of the active tab afterwards"),
   duration_ms: z.number().optional(),
   ...consequences.shape,
 });
 export type RunStep = z.output<typeof runStep>;
+
+export const stepTrace = runStep.required({ messages: true, requests: true }).extend({
+  tree_diff: z.string().describe("The lines of the tree that went (-) and came (+)"),
+  screenshot: z.string().nullable().describe("A file's id"),
+});
+export type StepTrace = z.output<typeof stepTrace>;
+
+export const runTrace = z.object({ steps: z.array(stepTrace) });
 
 export const runFile = z.object({ id: z.string(), filename: z.string(), bytes: z.int() });
 export type RunFile = z.output<typeof runFile>;
@@ -159,6 +113,7 @@ export const runSummary = z.object({
   status: z.enum(RUN_STATUSES),
   session_id: z.string().nullable(),
   automation_id: z.string().nullable(),
+  automation_version: z.int().optional(),
   created_at: z.iso.datetime(),
   started_at: z.iso.datetime().nullable(),
   finished_at: z.iso.datetime().nullable(),
@@ -184,6 +139,22 @@ export const runAccepted = z.object({
   callback_secret: z.string().optional().describe("Verifies the callback; shown only here"),
 });
 export type RunAccepted = z.output<typeof runAccepted>;
+
+export const runResult = runInfo.extend({ callback_secret: runAccepted.shape.callback_secret });
+
+export const waitQuery = z.object({
+  wait: z.coerce.number().min(0).max(120).optional().describe("Seconds to wait for the run to end"),
+});
+
+export const recordRequest = z.strictObject({
+  inputs: variablesInput.optional().describe("The example's values by name; each becomes a {{variable}}"),
+});
+
+export const recordedScript = z.object({
+  run: z.record(z.string(), z.unknown()).describe("A body for POST /v1/runs or an automation, once it has variables"),
+  warnings: z.array(z.string()),
+});
+export type RecordedScript = z.output<typeof recordedScript>;
 
 export const runListQuery = listingQuery.extend({ status: choice(RUN_STATUSES).optional() });
 export type RunListQuery = z.output<typeof runListQuery>;

@@ -19,6 +19,8 @@ export interface Surroundings {
 /** What only a detailed reading says of a control. */
 export interface LineDetails {
   surroundings: Surroundings;
+  /** The separately marked-up texts within its subject's lines. */
+  parts?: string[];
   /** The visible text of the table row, list item or card around it; empty if there is none. */
   row: string;
   /** The same with what its fields hold, if they hold anything. */
@@ -58,6 +60,9 @@ export interface Line {
   /** A heading's level, in a detailed reading. */
   level?: number;
 }
+
+/** Roles whose name is a label, and whose content is a value. */
+export const FIELD_ROLE = /^(textbox|searchbox|combobox|listbox|spinbutton|slider)$/;
 
 export function hasState(line: Line, state: string): boolean {
   return line.states?.includes(state) ?? false;

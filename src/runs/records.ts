@@ -1,9 +1,12 @@
 // What the Workspace object stores of runs and automations. Later releases must read these shapes.
 
-import type { TriggerAuth } from "../protocol/automations.ts";
+import type { AutomationInput, TriggerAuth } from "../protocol/automations.ts";
 import type { Caller } from "../protocol/caller.ts";
+import type { Example } from "../protocol/journal.ts";
 import type { Observation } from "../protocol/observation.ts";
-import type { RunError, RunFile, RunRequest, RunStep, RunSummary } from "../protocol/runs.ts";
+import type { RunError, RunFile, RunRequest, RunStep, RunSummary, StepTrace } from "../protocol/runs.ts";
+import type { ScriptItem } from "../protocol/script.ts";
+import type { Variables } from "../protocol/verbs.ts";
 import type { InferenceUsage } from "../session/operation.ts";
 
 /** The key on whose behalf a run works. */
@@ -21,6 +24,19 @@ export interface RunPlan {
 export interface Assignment extends RunPlan {
   principal: Principal;
   sessionId: string;
+  learned?: LearnedScript;
+}
+
+/** What an earlier run of the same goal did, as far as it holds for any values. */
+export interface LearnedScript {
+  script: ScriptItem[];
+  /** It does the whole job and proves it, so no model need look. */
+  isWhole: boolean;
+}
+
+/** What a run that succeeded keeps, for a script to be made of. */
+export interface RunExample extends Example {
+  variables: Variables;
 }
 
 export type Verdict = { status: "succeeded" | "cancelled" } | { status: "failed"; error: RunError };
@@ -32,6 +48,8 @@ export interface RunRecord extends RunSummary {
   /** The browser is the run's own, and closes with it. */
   ownsBrowser: boolean;
   profile?: string;
+  /** The files that hold its trace's pictures, which go with it. */
+  screenshots?: string[];
   timeoutMs: number;
   /** The id under which a browser is being opened, stored first so that a restart opens no second one. */
   openingId?: string;
@@ -53,6 +71,7 @@ export interface RunRecord extends RunSummary {
 /** Each of `deliveryIds` starts one run of the automation at most. */
 export interface TriggerSource {
   automationId: string;
+  version: number;
   deliveryIds: string[];
   /** The hash of the body, if the same body is to start no second run. */
   payloadId?: string;
@@ -77,6 +96,7 @@ export interface Progress {
   files?: RunFile[];
   inference?: InferenceUsage;
   warning?: string;
+  trace?: Pick<StepTrace, "tree_diff" | "screenshot">;
 }
 
 export interface AutomationRecord {
@@ -85,6 +105,9 @@ export interface AutomationRecord {
   auth: TriggerAuth;
   once_per_payload?: boolean;
   created_at: string;
+  /** Both are absent until its first change. */
+  version?: number;
+  updated_at?: string;
   principal: Principal;
   /** Those behind its saved run, and behind each run that it has started. */
   credential_ids?: string[];
@@ -92,7 +115,18 @@ export interface AutomationRecord {
 }
 
 export interface Automation extends AutomationRecord {
+  version: number;
   run: RunRequest;
+  learned?: LearnedScript;
+}
+
+/** The fields that are given replace the saved ones. `version` is the one that the change was made to. */
+export type AutomationUpdate = Partial<Omit<Automation, "sealedSecret" | "learned">> & { version: number };
+
+export interface ListedAutomation extends AutomationRecord {
+  inputs: AutomationInput[];
+  /** It may do what the gate would withhold. */
+  hasRisks: boolean;
 }
 
 export function principalOf({ accountId, keyId, scopes, credentialIds }: Caller): Principal {

@@ -1,24 +1,41 @@
 import type { StorageLimits } from "../protocol/accounts.ts";
+import type { VersionsQuery } from "../protocol/automations.ts";
 import type { Caller } from "../protocol/caller.ts";
+import type { Example } from "../protocol/journal.ts";
 import type { Listing, ListingQuery } from "../protocol/listing.ts";
-import type { RunAccepted, RunInfo, RunListQuery, RunSummary } from "../protocol/runs.ts";
+import type { RunAccepted, RunInfo, RunListQuery, RunSummary, StepTrace } from "../protocol/runs.ts";
 import type { EnvWith, Stub } from "../runtime/env.ts";
 import type { Outcome } from "../runtime/outcome.ts";
-import type { Assignment, Automation, AutomationRecord, NewRun, Progress, TriggerSource, Verdict } from "./records.ts";
+import type {
+  Assignment,
+  Automation,
+  AutomationUpdate,
+  ListedAutomation,
+  NewRun,
+  Progress,
+  RunExample,
+  TriggerSource,
+  Verdict,
+} from "./records.ts";
 
 /** The part of the Workspace object that keeps an account's runs and automations. */
 export interface SchedulerRpc {
   acceptRun(run: NewRun): Promise<Outcome<RunAccepted>>;
   assignment(id: string): Assignment | undefined;
   recordProgress(id: string, progress: Progress): Promise<Outcome<boolean>>;
-  finishRun(id: string, verdict: Verdict): Promise<Outcome<void>>;
-  describeRun(id: string): Promise<Outcome<RunInfo>>;
+  finishRun(id: string, verdict: Verdict, example?: Example): Promise<Outcome<void>>;
+  /** Waits so long for a run that is under way. */
+  describeRun(id: string, waitMs?: number): Promise<Outcome<RunInfo>>;
+  traceRun(id: string): Promise<Outcome<StepTrace[]>>;
+  exampleOfRun(id: string): Promise<Outcome<RunExample>>;
   credentialsOfRun(id: string): Promise<Outcome<string[] | undefined>>;
   listRuns(query: RunListQuery, allowed: Caller["credentialIds"]): Promise<Outcome<Listing<RunSummary>>>;
   removeRun(id: string): Promise<Outcome<void>>;
   addAutomation(automation: Automation): Promise<Outcome<void>>;
-  getAutomation(id: string): Promise<Outcome<Automation>>;
-  listAutomations(query: ListingQuery, allowed: Caller["credentialIds"]): Promise<Outcome<Listing<AutomationRecord>>>;
+  getAutomation(id: string, version?: number): Promise<Outcome<Automation>>;
+  updateAutomation(id: string, update: AutomationUpdate): Promise<Outcome<Automation>>;
+  listVersions(id: string, query: VersionsQuery): Promise<Outcome<Listing<ListedAutomation>>>;
+  listAutomations(query: ListingQuery, allowed: Caller["credentialIds"]): Promise<Outcome<Listing<ListedAutomation>>>;
   removeAutomation(id: string): Promise<Outcome<void>>;
   runStartedBy(source: TriggerSource): string | undefined;
   setLimits(limits: StorageLimits): void;

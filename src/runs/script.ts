@@ -8,7 +8,7 @@ import { lookUp, usedVariables, variableNames } from "../agent/variables.ts";
 import { fence } from "../protocol/fence.ts";
 import { parseInput } from "../protocol/input.ts";
 import { type ObserveOptions, observeFields } from "../protocol/observation.ts";
-import { type RunTarget, runTarget, type ScriptItem } from "../protocol/runs.ts";
+import { ITEM_KINDS, type RunTarget, runTarget, type ScriptItem } from "../protocol/script.ts";
 import type { RunVariables } from "./records.ts";
 
 export type ActionTemplate = NonNullable<ScriptItem["action"]>;
@@ -17,26 +17,48 @@ export interface PlacedItem {
   item: ScriptItem;
   /** Such as "script[2].repeat.steps[0]". */
   path: string;
-  /** The loops around it, outermost first. */
-  loops: ("repeat" | "for_each")[];
+  /** The loops and branches around it, outermost first. */
+  around: PlacedItem[];
 }
 
 export function placeItems(script: ScriptItem[]): PlacedItem[] {
-  return script.map((item, index) => ({ item, path: `script[${index}]`, loops: [] }));
+  return script.map((item, index) => ({ item, path: `script[${index}]`, around: [] }));
 }
 
-/** The items of a loop; none for any other item. */
-export function bodyOf({ item, path, loops }: PlacedItem): PlacedItem[] {
+export const isLoop = ({ item }: PlacedItem): boolean => Boolean(item.repeat ?? item.for_each);
+
+/** The items of a loop, or of one branch of an `if`; none for any other item. */
+export function bodyOf(placed: PlacedItem, branch?: "then" | "else"): PlacedItem[] {
+  const { item, path, around } = placed;
   const kind = item.repeat ? "repeat" : "for_each";
-  return (item[kind]?.steps ?? []).map((inner, index) => ({
+  return ((branch ? item[branch] : item[kind]?.steps) ?? []).map((inner, index) => ({
     item: inner,
-    path: `${path}.${kind}.steps[${index}]`,
-    loops: [...loops, kind],
+    path: `${path}.${branch ?? `${kind}.steps`}[${index}]`,
+    around: [...around, placed],
   }));
 }
 
+/** In the order in which they are written. */
 export function allItems(items: PlacedItem[]): PlacedItem[] {
-  return items.flatMap((placed) => [placed, ...allItems(bodyOf(placed))]);
+  return items.flatMap((placed) => [
+    placed,
+    ...allItems([...bodyOf(placed), ...bodyOf(placed, "then"), ...bodyOf(placed, "else")]),
+  ]);
+}
+
+/** The names in `outputs` that can be given more than once, and so hold a list. */
+export function listOutputs(items: PlacedItem[]): Set<string> {
+  const countsIn = (list: PlacedItem[], name: string): number =>
+    list.reduce((sum, placed) => {
+      const inBranch = Math.max(countsIn(bodyOf(placed, "then"), name), countsIn(bodyOf(placed, "else"), name));
+      return sum + Number(placed.item.as === name) + 2 * countsIn(bodyOf(placed), name) + inBranch;
+    }, 0);
+  const names = new Set(allItems(items).flatMap(({ item }) => item.as ?? []));
+  return new Set(names.values().filter((name) => countsIn(items, name) > 1));
+}
+
+export function typeOf(item: ScriptItem): string {
+  return item.action?.type ?? (ITEM_KINDS.find((kind) => item[kind]) as string);
 }
 
 export function targetOf(item: ScriptItem): RunTarget | undefined {
@@ -48,13 +70,15 @@ function stringsIn(value: unknown): string[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
-/** The run's variables that the item itself uses. An act's own variables come first. */
-export function variablesUsedBy({ act, extract, action, target, repeat, for_each }: ScriptItem): string[] {
+/** The variables that the item itself uses. An act's own variables come first. */
+export function variablesUsedBy(item: ScriptItem): string[] {
+  const { act, extract, action, target, read, expect, repeat, for_each } = item;
   const namesIn = (...templates: unknown[]): string[] => stringsIn(templates).flatMap(variableNames);
   const stepTexts = act?.steps?.map(({ name, description, value }) => [name, description, value]);
   return [
     ...namesIn(act?.instruction, stepTexts).filter((name) => lookUp(act?.variables ?? {}, name) === undefined),
-    ...namesIn(extract?.instruction, action, target, repeat?.while, repeat?.next, for_each?.target),
+    ...namesIn(extract?.instruction, action, target, read, expect, item.if),
+    ...namesIn(repeat?.while, repeat?.next, for_each?.target, for_each?.items),
   ];
 }
 

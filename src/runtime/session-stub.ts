@@ -1,6 +1,8 @@
 // How the Worker and the Workflow reach a session object.
+
 import { type Caller, mayReach, type Viewer } from "../protocol/caller.ts";
 import { TillerError } from "../protocol/errors.ts";
+import type { Example } from "../protocol/journal.ts";
 import type { Download } from "../protocol/observation.ts";
 import type { BrowserChange, BrowserInfo, BrowserOptions, SessionEvent } from "../protocol/session.ts";
 import { within } from "./deadline.ts";
@@ -15,6 +17,8 @@ export interface SessionRpc {
   open(caller: Caller, id: string, options: BrowserOptions): Promise<Outcome<BrowserInfo>>;
   describe(): Promise<Outcome<BrowserInfo>>;
   change(caller: Caller, change: BrowserChange): Promise<Outcome<BrowserInfo>>;
+  /** What it has done so far; for a run, what that run did. */
+  example(caller: Caller): Promise<Outcome<Example>>;
   close(): Promise<Outcome<BrowserInfo>>;
   /** Closes it, and deletes what it would keep for a day. */
   erase(): Promise<Outcome<void>>;

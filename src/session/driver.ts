@@ -6,6 +6,7 @@ import type { RemoteBrowser } from "../browser/remote-browser.ts";
 import type { Caller } from "../protocol/caller.ts";
 import type { Effect } from "../protocol/errors.ts";
 import type { Download } from "../protocol/observation.ts";
+import type { GateRisk } from "../protocol/session.ts";
 import type { Deadline } from "../runtime/deadline.ts";
 import { Finder } from "./finder.ts";
 import { type PerformOptions, perform, type StepOutcome } from "./perform.ts";
@@ -18,6 +19,8 @@ export class Driver extends Reader {
   readonly finder: Finder;
   /** Of this call's steps so far, taken together. */
   effect: Effect = "none";
+  /** For this call alone, beside the session's own. */
+  liftedRisks: readonly GateRisk[] = [];
 
   constructor(state: SessionState, browser: RemoteBrowser, caller: Caller, deadline: Deadline) {
     super(state, browser, deadline);

@@ -6,7 +6,7 @@ import { marksOf } from "../element/identity.ts";
 import { matchInLoop, matchItem, meansItem } from "../element/loop-items.ts";
 import { keepsOutline, type Match, match } from "../element/match.ts";
 import { adviceForTarget, describeFailure, describeTarget } from "../element/refusals.ts";
-import { theOnly } from "../element/targets.ts";
+import { matchesOf, renamedTarget, theOnly } from "../element/targets.ts";
 import { TillerError } from "../protocol/errors.ts";
 import type { Deadline } from "../runtime/deadline.ts";
 import type { Reading } from "./reading.ts";
@@ -39,6 +39,11 @@ export interface FinderHome {
   knownRefs: Map<string, string>;
   position(): { url: string; navigationCount: number };
   read(): Promise<Reading>;
+}
+
+interface Look<Result> {
+  result: Result;
+  isFinal: boolean;
 }
 
 function notFound(
@@ -107,6 +112,14 @@ export class Finder {
   async find(wanted: WantedElement, { waitMs = 0, needsFresh }: FindOptions = {}): Promise<Found> {
     const found = await this.poll<Found | TillerError>(waitMs, (page, isFresh) => {
       const result = this.#match(page, wanted);
+      // A target's own element may only be late, so a renamed one serves no sooner than the wait is over.
+      const renamed =
+        result instanceof TillerError &&
+        "knownBy" in wanted &&
+        wanted.knownBy &&
+        renamedTarget(page, wanted, wanted.knownBy);
+      if (renamed && matchesOf(page, wanted).length === 0)
+        return { result: { control: renamed, page, healed: true, isFresh }, isFinal: false };
       if (result instanceof TillerError) return { result, isFinal: result.code === "stale_frame" };
       const { element: control, verdict } = result;
       const healed = verdict === "renamed";
@@ -120,13 +133,13 @@ export class Finder {
   /** Reads the page until `look` is content or the time is up, and gives its last result. */
   async poll<Result>(
     waitMs: number,
-    look: (page: PageControls, isFresh: boolean) => { result: Result; isFinal: boolean },
+    look: (page: PageControls, isFresh: boolean) => Look<Result> | Promise<Look<Result>>,
   ): Promise<Result> {
     const { deadline } = this.#home;
     const until = Date.now() + Math.min(waitMs, deadline.remainingMs / 2);
     for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(pauseMs * 1.5, LONGEST_PAUSE_MS)) {
       const { page, isFresh } = await this.#reading();
-      const { result, isFinal } = look(page, isFresh);
+      const { result, isFinal } = await look(page, isFresh);
       if (isFinal || (isFresh && Date.now() >= until)) return result;
       if (isFresh) await deadline.sleep(Math.min(pauseMs, until - Date.now()));
       this.forget();

@@ -1,4 +1,5 @@
 // One session from its opening to its purge.
+
 import { credentialsOfProfile, loadProfile } from "../account/profiles.ts";
 import { openCredentials } from "../account/vault.ts";
 import { endBrowser, launchBrowser } from "../browser/binding.ts";
@@ -19,6 +20,7 @@ import { Driver } from "./driver.ts";
 import { Events } from "./events.ts";
 import { succeeded } from "./perform.ts";
 import { ProfileKeeper } from "./profile-keeper.ts";
+import { Reader } from "./reading.ts";
 import { currentOwner, type SessionRecord, saveRecord, sessionClosed } from "./record.ts";
 import { SessionState } from "./session-state.ts";
 
@@ -27,6 +29,7 @@ const HEARTBEAT_MS = 20_000;
 const WATCH_MS = 2000;
 /** Leaves time within the call's limit to close a browser whose first page never came. */
 const OPENING_MS = LIMITS.callMs - 3000;
+const LAST_LOOK_MS = 2000;
 const CHECK_WAIT_MS = 10_000;
 
 export class Lifetime {
@@ -205,10 +208,25 @@ export class Lifetime {
     return this.#windingUp;
   }
 
+  /** An act ends without reading the page, which may be showing the confirmation that a recording needs. */
+  async lookOnceMore(): Promise<void> {
+    const { journal } = this.state;
+    if (journal.awaitsReading && !this.#connection.isEnded && this.record.info.close_reason !== "browser_lost") {
+      using deadline = new Deadline(LAST_LOOK_MS);
+      await attempt(async () =>
+        new Reader(this.state, await deadline.race(this.#connection.browser()), deadline).read({
+          maxChars: LIMITS.defaultTreeChars,
+        }),
+      );
+    }
+    journal.save();
+  }
+
   /** Each part is done once. What fails is left for the alarm to try again. */
   async #windUp(): Promise<void> {
     const { record } = this;
     const { browserId, hasOpened } = record;
+    if (hasOpened) await this.lookOnceMore();
     const isReachable =
       browserId && hasOpened && record.info.close_reason !== "browser_lost" && !this.#connection.isEnded;
     const warnings = isReachable ? await this.#profile?.save() : undefined;

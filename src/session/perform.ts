@@ -1,4 +1,5 @@
 // The only way to change a page, whoever asks: resolve, check, act, settle, judge, redact, record.
+
 import type { ActionContext, ActionResult, Asker } from "../actions/declaration.ts";
 import { type Action, actionSchema, declarationOf } from "../actions/registry.ts";
 import { type Step, targetsOf, withRefs } from "../actions/step.ts";
@@ -10,8 +11,9 @@ import { parseInput } from "../protocol/input.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Observation, ObserveOptions } from "../protocol/observation.ts";
 import type { Consequences } from "../protocol/outcome.ts";
-import type { DestinationRisk } from "../protocol/session.ts";
+import type { DestinationRisk, GateRisk } from "../protocol/session.ts";
 import type { Finder, FindOptions, Found } from "./finder.ts";
+import { StepNotes } from "./journal/step-notes.ts";
 import { StepWatch } from "./outcome/step-watch.ts";
 import type { Reader } from "./reading.ts";
 import { Screening, withheld } from "./screen.ts";
@@ -37,7 +39,7 @@ export interface StepOutcome {
   consequences?: Consequences;
 }
 
-type Performer = Reader & { caller: Caller; finder: Finder; effect: Effect };
+type Performer = Reader & { caller: Caller; finder: Finder; effect: Effect; liftedRisks: readonly GateRisk[] };
 
 /** A caller who names a ref has seen the control, and is told what happened by the next observation. */
 const isDirect = ({ kind }: Asker): boolean => kind === "caller" || kind === "mcp";
@@ -80,6 +82,7 @@ async function act(
   asker: Asker,
   cause: Cause,
   screening: Screening,
+  notes: StepNotes | undefined,
 ): Promise<ActionResult> {
   const { state, caller } = performer;
   const { tab } = access;
@@ -92,7 +95,10 @@ async function act(
     actsIn(frame) {
       cause.frame = frame;
     },
-    screen: ({ document }, control, intent) => screening.control(access, document, { ...control, intent }),
+    screen({ document }, control, intent) {
+      notes?.setsOff(document, { ...control, intent });
+      return screening.control(access, document, { ...control, intent });
+    },
   };
   await screening.address(tab.url);
   if (declaration.readOnly) return (await declaration.run(context, action)) ?? undefined;
@@ -149,6 +155,7 @@ export async function perform(
   let access: TabAccess | undefined;
   let watch: StepWatch | undefined;
   let screening: Screening | undefined;
+  let notes: StepNotes | undefined;
   let isDone = false;
   try {
     const action = await resolve(performer, step, options, found);
@@ -159,7 +166,8 @@ export async function perform(
     if (!readOnly) performer.effect = "unknown";
     watch = readOnly ? undefined : new StepWatch(state, access, action, cause);
     screening = new Screening(performer, asker, action);
-    const result = await act(performer, access, action, asker, cause, screening);
+    notes = readOnly ? undefined : new StepNotes(state, access, action, performer.caller.runId);
+    const result = await act(performer, access, action, asker, cause, screening, notes);
     if (!watch) return { found, result };
 
     isDone = true;
@@ -171,13 +179,17 @@ export async function perform(
     watch.judge(observation);
     if (!isDirect(asker) && action.type !== "wait") watch.requireAccepted();
     finder.noteStep(action.type, found[0]?.control);
-    return { found, result, observation, consequences: watch.end() };
+    const consequences = watch.end();
+    await notes?.finish({ consequences, hasWritten: watch.hasWritten, hasFailed: false });
+    return { found, result, observation, consequences };
   } catch (error) {
     const consequences = watch?.end();
     if (!(error instanceof TillerError)) throw error;
     const mayHaveActed = access?.hasSentInput && !declarationOf(step).readOnly;
     const effect = error.details?.effect ?? (isDone ? "done" : mayHaveActed ? "unknown" : "none");
     performer.effect = effect === "none" ? effectBefore : effect;
+    if (effect !== "none" && consequences)
+      await notes?.finish({ consequences, hasWritten: watch?.hasWritten === true, hasFailed: true });
     if (effect === "done" || (effect === "unknown" && error.code !== "not_actionable")) state.frames.invalidateAll();
     // The element came from an old reading, and nothing was changed: a new reading settles it.
     const wasOutdated = found.some(({ isFresh }) => !isFresh) && hasCode(error, "element_not_found", "not_actionable");

@@ -167,7 +167,9 @@ export class Reader {
     for (const error of reading.errors) state.failed(error);
     state.errors.countUnseen(reading.errorCount - reading.errors.length);
     const hide = await this.#fragmentHider(access, reading, options);
-    return { ...reading, errors: [], ...cleanLines(reading, state.keyring.redactor, options.maxChars, hide) };
+    const clean = cleanLines(reading, state.keyring.redactor, options.maxChars, hide);
+    if (!options.scope) state.journal.saw({ ...clean, url: state.clean(reading.url, LIMITS.urlChars) });
+    return { ...reading, errors: [], ...clean };
   }
 
   /** A scope or a small bound, like a control's details, may hold only a part of an echo that is in pieces. */

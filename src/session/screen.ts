@@ -43,10 +43,16 @@ export class Screening {
   readonly #caller: Caller;
   readonly #asker: Asker;
   readonly #action: Action;
+  readonly #allowed: readonly GateRisk[];
   /** By token, the control that it has let through in this step. */
   readonly #approved = new Map<string, string>();
 
-  constructor({ state, caller }: { state: SessionState; caller: Caller }, asker: Asker, action: Action) {
+  constructor(
+    { state, caller, liftedRisks }: { state: SessionState; caller: Caller; liftedRisks: readonly GateRisk[] },
+    asker: Asker,
+    action: Action,
+  ) {
+    this.#allowed = [...state.options.allow_risks, ...(caller.mcp?.allowRisks ?? []), ...liftedRisks];
     this.#state = state;
     this.#caller = caller;
     this.#asker = asker;
@@ -77,9 +83,8 @@ export class Screening {
   }
 
   async #gate(facts: ControlFacts, found: GateRisk[], read: () => Promise<LiveCommitment | undefined>): Promise<void> {
-    const { approvals, options } = this.#state;
-    const allowed = [...options.allow_risks, ...(this.#caller.mcp?.allowRisks ?? [])];
-    const risks = found.filter((risk) => !allowed.includes(risk));
+    const { approvals } = this.#state;
+    const risks = found.filter((risk) => !this.#allowed.includes(risk));
     const [risk] = risks;
     if (!risk) return;
     // The values that the step has put in since its first check were part of what was approved.

@@ -1,4 +1,5 @@
 // What a session knows beside its browser. It outlasts any one connection, and is what the browser reports to.
+
 import { openCredentialsIfPresent } from "../account/vault.ts";
 import type { Action } from "../actions/registry.ts";
 import type { BrowserHost, BrowserMemory, IncomingDownload } from "../browser/host.ts";
@@ -14,6 +15,7 @@ import { Keyring } from "../secrets/keyring.ts";
 import { Approvals } from "./approvals.ts";
 import { Downloads } from "./downloads.ts";
 import { FrameLedger } from "./frame-ledger.ts";
+import { Journal } from "./journal/journal.ts";
 import { Backlog } from "./observation/backlog.ts";
 import type { LastObservation } from "./observation/lines.ts";
 import { Witness } from "./outcome/witness.ts";
@@ -52,6 +54,9 @@ export class SessionState implements BrowserHost {
   readonly refs: Refs;
   readonly downloads: Downloads;
   readonly approvals = new Approvals();
+  readonly journal: Journal;
+  /** The credentials that the current step has typed. */
+  typedCredentials: string[] = [];
   readonly frames = new FrameLedger();
   readonly errors = new Backlog<PageError>();
   readonly dialogs = new Backlog<DialogInfo>();
@@ -74,6 +79,7 @@ export class SessionState implements BrowserHost {
     };
     this.keyring = new Keyring(env, storage.kv, `${accountId}/${sessionId}`, home.noteCredentials);
     this.credentialIds = home.credentialIds;
+    this.journal = new Journal(storage.sql, () => this.downloads.list.length);
     this.refs = new Refs(storage.sql);
     this.downloads = new Downloads({
       env,
@@ -105,6 +111,7 @@ export class SessionState implements BrowserHost {
   }
 
   noteLogins(credentialIds: readonly string[]): void {
+    this.typedCredentials.push(...credentialIds);
     this.#home.profile?.noteLogins(credentialIds);
   }
 

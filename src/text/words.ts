@@ -52,18 +52,23 @@ function isPiece(before: string, part: string, after: string): boolean {
   );
 }
 
-/** "INV-1" is in "Download INV-1" and "INV-1.pdf", but not in "INV-10" or "INV-1-B". */
-export function hasWords(text: string, words: string): boolean {
-  const [whole, part] = [fold(text), fold(words)];
+/** Whether this span of the text is whole words. */
+export function isWholeAt(text: string, start: number, end: number): boolean {
   const isInsideWord = (at: number): boolean =>
-    WORD_CHARACTER.test(whole.charAt(at - 1)) && WORD_CHARACTER.test(whole.charAt(at));
-  for (let at = whole.indexOf(part); part && at >= 0; at = whole.indexOf(part, at + 1)) {
-    const end = at + part.length;
-    const isWhole = !isInsideWord(at) && !isInsideWord(end);
-    if (isWhole && !isPiece(whole.slice(Math.max(0, at - 2), at), part, whole.slice(end, end + 6))) return true;
-  }
-  return false;
+    WORD_CHARACTER.test(text.charAt(at - 1)) && WORD_CHARACTER.test(text.charAt(at));
+  if (isInsideWord(start) || isInsideWord(end)) return false;
+  return !isPiece(text.slice(Math.max(0, start - 2), start), text.slice(start, end), text.slice(end, end + 6));
 }
+
+/** Where the words first stand whole, or -1. Both texts are folded already. */
+export function findWords(text: string, words: string, from = 0): number {
+  let at = words ? text.indexOf(words, from) : -1;
+  while (at >= 0 && !isWholeAt(text, at, at + words.length)) at = text.indexOf(words, at + 1);
+  return at;
+}
+
+/** "INV-1" is in "Download INV-1" and "INV-1.pdf", but not in "INV-10" or "INV-1-B". */
+export const hasWords = (text: string, words: string): boolean => findWords(fold(text), fold(words)) >= 0;
 
 export function shareWord(first: string, second: string): boolean {
   return !new Set(wordsOf(first)).isDisjointFrom(new Set(wordsOf(second)));

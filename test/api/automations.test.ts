@@ -60,7 +60,7 @@ test("the documented supplier portal example: webhook, login, three pages, PDFs,
   const login = { name: "Portal", value: PLANTED_SECRET, totp_secret: TOTP_SECRET, allowed_origins: [portal.origin] };
   const callbackUrl = receiver();
   const documented = /```json\n([^`]+)```/.exec(
-    fs.readFileSync(new URL("../../docs/runs.md", import.meta.url), "utf8"),
+    fs.readFileSync(new URL("../../docs/automations.md", import.meta.url), "utf8"),
   )[1];
   const body = documented
     .replaceAll("https://portal.example", portal.origin)

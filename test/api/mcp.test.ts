@@ -87,6 +87,7 @@ test.each([
     "suggest",
     "act",
     "extract",
+    "script",
     "stage_file",
     "read_file",
     "approve",

@@ -9,6 +9,8 @@ import type {
   Observation,
   ObserveOptions,
   Preview,
+  RecordedScript,
+  RecordRequest,
   SessionEvent,
   SessionOptions,
   Snapshot,
@@ -79,6 +81,11 @@ export class Browser extends Actions implements AsyncDisposable {
 
   async events(query: { after?: number } = {}): Promise<SessionEvent[]> {
     return (await this.#transport.json<{ events: SessionEvent[] }>("GET", `${this.#path}/events`, { query })).events;
+  }
+
+  /** What it has done, as a body for `runs.create` or an automation. Each of `inputs` becomes a variable. */
+  script(body: RecordRequest = {}): Promise<RecordedScript> {
+    return this.#transport.json("POST", `${this.#path}/script`, { body });
   }
 
   info(): Promise<BrowserInfo> {

@@ -1,6 +1,7 @@
 // What an account keeps.
 import { TransportError } from "./errors.ts";
 import type {
+  AutomationChange,
   AutomationCreated,
   AutomationInfo,
   AutomationList,
@@ -15,16 +16,24 @@ import type {
   NewCredential,
   NewKey,
   ProfileInfo,
+  RecordedScript,
+  RecordRequest,
   RunAccepted,
   RunInfo,
   RunList,
   RunListQuery,
   RunRequest,
+  StepTrace,
 } from "./generated/types.ts";
-import { itemPath, type RequestOptions, sleep, type Transport } from "./transport.ts";
+import { itemPath, type RequestOptions, type Transport } from "./transport.ts";
 
-const FIRST_POLL_MS = 100;
-const LONGEST_POLL_MS = 2000;
+const isUnderWay = ({ status }: RunAccepted): boolean => status === "queued" || status === "running";
+
+export interface CallOptions extends Pick<RequestOptions, "idempotencyKey"> {
+  timeoutMs?: number;
+  /** Files that this run may upload. */
+  fileIds?: string[];
+}
 
 abstract class Collection {
   protected abstract readonly path: string;
@@ -100,14 +109,22 @@ export class Runs extends ReadableCollection<RunInfo> {
   /** The run once it has ended, however it ended: check `status`. */
   async wait(id: string, { timeoutMs = Number.POSITIVE_INFINITY }: { timeoutMs?: number } = {}): Promise<RunInfo> {
     const endsAt = Date.now() + timeoutMs;
-    for (let pauseMs = FIRST_POLL_MS; ; pauseMs = Math.min(pauseMs * 1.5, LONGEST_POLL_MS)) {
-      const run = await this.get(id);
-      if (run.status !== "queued" && run.status !== "running") return run;
-      const leftMs = endsAt - Date.now();
-      if (leftMs <= 0)
+    for (;;) {
+      const query = { wait: Math.max(0, Math.min(this.transport.waitSeconds, (endsAt - Date.now()) / 1000)) };
+      const run = await this.transport.json<RunInfo>("GET", itemPath(this.path, id), { query });
+      if (!isUnderWay(run)) return run;
+      if (Date.now() >= endsAt)
         throw new TransportError("client_timeout", `The run is still ${run.status} after ${timeoutMs} ms.`);
-      await sleep(Math.min(pauseMs, leftMs));
     }
+  }
+
+  /** What a run that succeeded did, as a body for `create` or an automation. */
+  script(id: string, body: RecordRequest = {}): Promise<RecordedScript> {
+    return this.transport.json("POST", `${itemPath(this.path, id)}/script`, { body });
+  }
+
+  async trace(id: string): Promise<StepTrace[]> {
+    return (await this.transport.json<{ steps: StepTrace[] }>("GET", `${itemPath(this.path, id)}/trace`)).steps;
   }
 
   cancel(id: string): Promise<RunInfo> {
@@ -124,6 +141,29 @@ export class Automations extends ReadableCollection<AutomationInfo> {
 
   create(body: AutomationRequest): Promise<AutomationCreated> {
     return this.transport.json("POST", this.path, { body });
+  }
+
+  update(id: string, body: AutomationChange): Promise<AutomationInfo> {
+    return this.transport.json("PATCH", itemPath(this.path, id), { body });
+  }
+
+  version(id: string, version: number): Promise<AutomationInfo> {
+    return this.transport.json("GET", `${itemPath(this.path, id)}/versions/${version}`);
+  }
+
+  /** Starts it and gives its run once that has ended, however it ended: check `status`. */
+  async run<Inputs extends object = Record<string, unknown>, Outputs = RunInfo["outputs"]>(
+    id: string,
+    variables?: Inputs,
+    { timeoutMs = Number.POSITIVE_INFINITY, fileIds, idempotencyKey }: CallOptions = {},
+  ): Promise<Omit<RunInfo, "outputs"> & { outputs: Outputs }> {
+    const endsAt = Date.now() + timeoutMs;
+    const query = { wait: Math.min(this.transport.waitSeconds, timeoutMs / 1000) };
+    const request = { body: { variables, file_ids: fileIds }, query, idempotencyKey };
+    const first = await this.transport.json<RunInfo | RunAccepted>("POST", `${itemPath(this.path, id)}/runs`, request);
+    const run =
+      "steps" in first ? first : await new Runs(this.transport).wait(first.id, { timeoutMs: endsAt - Date.now() });
+    return run as RunInfo & { outputs: Outputs };
   }
 
   list(query?: ListingQuery): Promise<AutomationList> {

@@ -6,6 +6,8 @@ import type {
   ExtractRequest,
   ObserveAnswer,
   ObserveRequest,
+  RecordedScript,
+  RecordRequest,
   SessionChange,
   SessionInfo,
   SessionOptions,
@@ -56,6 +58,11 @@ export class Session implements AsyncDisposable {
     const answer = await this.#transport.json<ExtractAnswer>("POST", `${this.#path}/extract`, { body });
     const data = await parseData(body.schema, answer.data, answer.provenance?.requestId);
     return { ...answer, data: data as DataOf<Given> };
+  }
+
+  /** What it has done, as a body for `runs.create` or an automation. Each of `inputs` becomes a variable. */
+  script(body: RecordRequest = {}): Promise<RecordedScript> {
+    return this.#transport.json("POST", `${this.#path}/script`, { body });
   }
 
   async info(): Promise<SessionInfo> {

@@ -126,6 +126,11 @@ export class Transport {
     return this.#send("GET", path, {}, async (response) => new Uint8Array(await response.arrayBuffer()));
   }
 
+  /** How long one request may wait for a run. Proxies drop a connection that is silent for a minute. */
+  get waitSeconds(): number {
+    return Math.min(50, this.#timeoutMs() / 2000);
+  }
+
   #timeoutMs(body: { timeoutMs?: number; ms?: number } = {}): number {
     return this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS + (Number(body.timeoutMs ?? body.ms) || 0);
   }

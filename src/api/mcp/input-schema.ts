@@ -17,7 +17,7 @@ const LARGEST_STATED_MAXIMUM = 65_536;
 /** Accepted as on the HTTP API, but of no use to a model. */
 const UNLISTED_FIELDS = ["literal_ranges", "includeTree", "fidelity", "cache", "variables", "region", "tier"];
 
-export function leanSchema(schema: z.ZodType): Record<string, unknown> {
+export function leanSchema(schema: z.ZodType, unlisted = UNLISTED_FIELDS): Record<string, unknown> {
   const { $schema: _dialect, ...lean } = z.toJSONSchema(schema, {
     io: "input",
     override({ jsonSchema: node }) {
@@ -27,7 +27,7 @@ export function leanSchema(schema: z.ZodType): Record<string, unknown> {
       if (Array.isArray(node.default)) delete node.default;
       for (const [name, field] of Object.entries(node.properties ?? {})) {
         const isIgnored = typeof field === "object" && /^(Ignored|Refused)/.test(field.description ?? "");
-        if (isIgnored || UNLISTED_FIELDS.includes(name)) delete node.properties?.[name];
+        if (isIgnored || unlisted.includes(name)) delete node.properties?.[name];
       }
     },
   });

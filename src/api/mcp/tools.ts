@@ -5,9 +5,11 @@ import { addressRisks } from "../../policy/gate.ts";
 import { parseUrl } from "../../policy/typed-url.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import { extractRequest } from "../../protocol/extract.ts";
+import { fence } from "../../protocol/fence.ts";
 import { observeFields } from "../../protocol/observation.ts";
 import { browserChange, browserOptions } from "../../protocol/session.ts";
 import { actRequest, observeRequest } from "../../protocol/verbs.ts";
+import { scriptOfSession } from "../../runs/recording/sources.ts";
 import { unwrap } from "../../runtime/outcome.ts";
 import { callSession, changeSession, describeSession, openSession, sessionStub } from "../../runtime/session-stub.ts";
 import { extractOperation } from "../../verbs/extract/operations.ts";
@@ -147,6 +149,16 @@ const extract = sessionTool({
   },
 });
 
+const script = sessionTool({
+  name: "script",
+  description: "Get what this session did as a replayable script; inputs names the values that should vary",
+  scope: "read",
+  readOnly: true,
+  params: z.strictObject({ inputs: z.record(z.string(), z.unknown()).optional() }),
+  run: async ({ env, caller }, session, { inputs }) =>
+    textResult(fence(JSON.stringify(await scriptOfSession(env, caller, session, inputs)))),
+});
+
 export const tools: readonly Tool[] = [
   open,
   extend,
@@ -157,6 +169,7 @@ export const tools: readonly Tool[] = [
   suggest,
   act,
   extract,
+  script,
   stageFile,
   readFile,
   approve,

@@ -118,6 +118,13 @@ function operationOf(route: Route, inputs: Components, outputs: Components): Ope
           ? { [produces]: { schema: outputs.refer(answer, `${name}Answer`) } }
           : { "*/*": { schema: BYTES } },
       },
+      ...(route.followUp && {
+        200: {
+          description: "What was waited for",
+          headers: REQUEST_ID,
+          content: { [JSON_TYPE]: { schema: outputs.refer(route.followUp.answer, `${name}Result`) } },
+        },
+      }),
       default: {
         description: "A failure; the message names the cause and what to do next",
         headers: { ...REQUEST_ID, ...RETRY_AFTER },

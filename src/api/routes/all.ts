@@ -8,6 +8,7 @@ import { fileRoutes } from "./files.ts";
 import { lifecycleRoutes } from "./lifecycle.ts";
 import { faceRoutes } from "./pages.ts";
 import { runRoutes } from "./runs.ts";
+import { scriptRoutes } from "./scripts.ts";
 import { verbRoutes } from "./verbs.ts";
 
 const health = defineRoute({
@@ -27,6 +28,7 @@ const apiRoutes = [
   ...extractRoutes,
   ...fileRoutes,
   ...runRoutes,
+  ...scriptRoutes,
   ...automationRoutes,
   ...accountRoutes,
 ];

@@ -1,34 +1,51 @@
+import type { z } from "zod";
 import { keyIsLive } from "../../account/keys.ts";
 import { limitRate } from "../../account/rate-limit.ts";
 import {
   type AutomationSummary,
+  automationCall,
+  automationChange,
   automationCreated,
   automationInfo,
   automationList,
   automationRequest,
+  automationVersions,
   triggerAnswer,
+  versionsQuery,
 } from "../../protocol/automations.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import { deletion, listingQuery } from "../../protocol/listing.ts";
-import { type AutomationRecord, principalOf, secretBinding } from "../../runs/records.ts";
+import { type Automation, type ListedAutomation, principalOf, secretBinding } from "../../runs/records.ts";
 import { newWebhookSecret } from "../../runs/scheduler/callback.ts";
 import { schedulerAddress, schedulerAt, schedulerOf } from "../../runs/scheduler-stub.ts";
 import { checkTemplate, planRun } from "../../runs/submit/check-request.ts";
 import { authenticate, isOncePerPayload, sourceOf } from "../../runs/submit/delivery.ts";
+import { toListed } from "../../runs/submit/run-inputs.ts";
+import { startAutomation } from "../../runs/submit/start-automation.ts";
 import { checkResources, submitRun } from "../../runs/submit/submit.ts";
 import { newId } from "../../runtime/ids.ts";
 import { unwrap } from "../../runtime/outcome.ts";
 import { seal, unseal } from "../../runtime/sealed.ts";
 import { readPayload } from "../payload/payload.ts";
 import { defineRoute, type Route, type RouteRequest } from "../route.ts";
+import { startsRun } from "./runs.ts";
 
 type AnyRequest = RouteRequest<unknown, unknown>;
 
-function summarize({ env, context }: AnyRequest, automation: AutomationRecord): AutomationSummary {
-  const { id, name, auth, created_at, principal } = automation;
+function summarize({ env, context }: AnyRequest, automation: ListedAutomation): AutomationSummary {
+  const { id, name, auth, created_at, principal, inputs, version = 1, updated_at = created_at } = automation;
   const once_per_payload = isOncePerPayload(automation);
-  const path = `/v1/triggers/${id}.${schedulerAddress(env, principal.accountId)}`;
-  return { id, name, auth, once_per_payload, trigger_url: new URL(path, context.req.url).href, created_at };
+  const trigger_url = new URL(`/v1/triggers/${id}.${schedulerAddress(env, principal.accountId)}`, context.req.url).href;
+  return { id, name, auth, once_per_payload, trigger_url, created_at, version, updated_at, inputs };
+}
+
+function describe(request: AnyRequest, automation: Automation): z.output<typeof automationInfo> {
+  const learned_script = automation.learned?.script.map((item) => ({ ...item }));
+  return { ...summarize(request, toListed(automation)), run: automation.run, learned_script };
+}
+
+async function load({ env, caller, id }: AnyRequest, version?: number): Promise<Automation> {
+  return unwrap(await schedulerOf(env, caller.accountId).getAutomation(id, version));
 }
 
 async function trigger({ env, context, id }: AnyRequest): Promise<{ run_id: string } | Response> {
@@ -46,7 +63,7 @@ async function trigger({ env, context, id }: AnyRequest): Promise<{ run_id: stri
   if (!(await keyIsLive(env, principal.accountId, principal.keyId))) {
     throw new TillerError(
       "forbidden",
-      "The key that saved this automation no longer works. Save it again with another.",
+      "The key that saved this automation no longer works. Change it with another, which then takes its place.",
     );
   }
   await limitRate(env, principal.accountId);
@@ -65,7 +82,7 @@ export const automationRoutes: Route[] = [
   defineRoute({
     method: "POST",
     path: "/v1/automations",
-    summary: "Save a run for a webhook to start",
+    summary: "Save a run for a webhook or a call to start",
     scope: "execute",
     body: automationRequest,
     status: 201,
@@ -79,13 +96,14 @@ export const automationRoutes: Route[] = [
       const saved = {
         ...body,
         id: newId("auto"),
+        version: 1,
         created_at: new Date().toISOString(),
         principal: principalOf(caller),
         credential_ids,
       };
       const automation = { ...saved, sealedSecret: await seal(env, secretBinding(saved), secret) };
       unwrap(await schedulerOf(env, caller.accountId).addAutomation(automation));
-      return { ...summarize(request, automation), run: body.run, secret };
+      return { ...describe(request, automation), secret };
     },
   }),
   defineRoute({
@@ -109,10 +127,54 @@ export const automationRoutes: Route[] = [
     summary: "Read an automation",
     scope: "read",
     answer: automationInfo,
+    handle: async (request) => describe(request, await load(request)),
+  }),
+  defineRoute({
+    method: "PATCH",
+    path: "/v1/automations/:id",
+    summary: "Change an automation, keeping its URL and secret; a run replaces the whole saved one",
+    scope: "execute",
+    body: automationChange,
+    answer: automationInfo,
     handle: async (request) => {
-      const automation = unwrap(await schedulerOf(request.env, request.caller.accountId).getAutomation(request.id));
-      return { ...summarize(request, automation), run: automation.run };
+      const { env, caller, id, body } = request;
+      const saved = await load(request);
+      const run = body.run ?? saved.run;
+      checkTemplate(run);
+      // From here on it runs as this key, or a weak key could put its own steps in a strong one's hands.
+      const rights = { principal: principalOf(caller), credential_ids: await checkResources(env, caller, run) };
+      const update = { ...body, ...rights, version: body.version ?? saved.version };
+      return describe(request, unwrap(await schedulerOf(env, caller.accountId).updateAutomation(id, update)));
     },
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/automations/:id/versions",
+    summary: "List an automation's versions, newest first",
+    scope: "read",
+    query: versionsQuery,
+    answer: automationVersions,
+    handle: async (request) => {
+      const { env, caller, id, query } = request;
+      const { items, has_more } = unwrap(await schedulerOf(env, caller.accountId).listVersions(id, query));
+      return { versions: items.map((version) => summarize(request, version)), has_more };
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/automations/:id/versions/:version",
+    summary: "Read one version of an automation",
+    scope: "read",
+    answer: automationInfo,
+    handle: async (request) =>
+      describe(request, await load(request, Number(request.context.req.param("version")) || -1)),
+  }),
+  defineRoute({
+    ...startsRun,
+    path: "/v1/automations/:id/runs",
+    summary: "Start an automation's run with its inputs",
+    body: automationCall,
+    handle: async (request) => startAutomation(request.env, request.caller, await load(request), request.body),
   }),
   defineRoute({
     method: "DELETE",

@@ -1,22 +1,52 @@
 import { deletion } from "../../protocol/listing.ts";
-import { runAccepted, runInfo, runList, runListQuery, runRequest } from "../../protocol/runs.ts";
+import {
+  type RunAccepted,
+  runAccepted,
+  runInfo,
+  runList,
+  runListQuery,
+  runRequest,
+  runResult,
+  runTrace,
+  waitQuery,
+} from "../../protocol/runs.ts";
+import { awaitRun, isUnderWay } from "../../runs/await-run.ts";
 import { newWebhookSecret } from "../../runs/scheduler/callback.ts";
 import { schedulerOf } from "../../runs/scheduler-stub.ts";
 import { planRun } from "../../runs/submit/check-request.ts";
 import { submitRun } from "../../runs/submit/submit.ts";
 import { unwrap } from "../../runtime/outcome.ts";
-import { defineRoute, type Route } from "../route.ts";
+import { defineRoute, type Route, type RouteRequest } from "../route.ts";
+
+/** What the routes that start a run share. */
+export const startsRun = {
+  method: "POST",
+  scope: "execute",
+  query: waitQuery,
+  status: 202,
+  answer: runAccepted,
+  idempotency: "account",
+  followUp: {
+    answer: runResult,
+    async give({ env, caller, query }: RouteRequest<unknown, { wait?: number }>, first: Response): Promise<Response> {
+      // Without the scope to read runs, a key is told only that this one has started.
+      if (!query.wait || !caller.scopes.includes("read")) return first;
+      const accepted = await first.json<RunAccepted>();
+      // The run has started, and an error here would have the caller start another.
+      const run = await awaitRun(env, caller.accountId, accepted.id, query.wait).catch(() => accepted);
+      if (!("steps" in run) || isUnderWay(run))
+        return Response.json({ ...accepted, status: run.status }, { status: 202 });
+      return Response.json({ ...accepted, ...run });
+    },
+  },
+} as const;
 
 export const runRoutes: Route[] = [
   defineRoute({
-    method: "POST",
+    ...startsRun,
     path: "/v1/runs",
     summary: "Start a run of a script or a goal",
-    scope: "execute",
     body: runRequest,
-    status: 202,
-    answer: runAccepted,
-    idempotency: "account",
     handle: async ({ env, caller, body }) => {
       const secret = newWebhookSecret();
       const accepted = await submitRun(env, caller, planRun(body), secret);
@@ -42,8 +72,17 @@ export const runRoutes: Route[] = [
     path: "/v1/runs/:id",
     summary: "Read a run",
     scope: "read",
+    query: waitQuery,
     answer: runInfo,
-    handle: async ({ env, caller, id }) => unwrap(await schedulerOf(env, caller.accountId).describeRun(id)),
+    handle: ({ env, caller, id, query }) => awaitRun(env, caller.accountId, id, query.wait),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/runs/:id/trace",
+    summary: "Read what each of a run's steps changed, heard and sent",
+    scope: "read",
+    answer: runTrace,
+    handle: async ({ env, caller, id }) => ({ steps: unwrap(await schedulerOf(env, caller.accountId).traceRun(id)) }),
   }),
   defineRoute({
     method: "POST",

@@ -7,14 +7,14 @@ import { Refusal, takeErrors } from "../errors.ts";
 import { boxOf, distanceFromViewport, pageScroller, scrollRoom } from "../geometry.ts";
 import { hitTest, inertCause, scrollsClearOf, surfacesOf, topModal } from "../hit-test.ts";
 import { knownRoots } from "../settle.ts";
-import { surroundingsOf } from "../subject.ts";
+import { partsOfSubject, surroundingsOf } from "../subject.ts";
 import { whileUnchanged } from "../subject-text.ts";
 import { findChallenge } from "./challenge.ts";
 import { markPagination } from "./pagination.ts";
 import { LANDMARK_ROLES, roleOf } from "./roles.ts";
 import { hasShadowSuspects } from "./shadow-suspects.ts";
 import { attributesOf } from "./states.ts";
-import { hintsOf, landmarkOf, rowText } from "./surroundings.ts";
+import { HINTS, hintsOf, landmarkOf, rowText } from "./surroundings.ts";
 import { type Entry, Walk } from "./walk.ts";
 import { ReadingWindow } from "./window.ts";
 
@@ -24,7 +24,6 @@ const LARGE_PAGE_ELEMENTS = 3000;
 const PIXELS_PER_CHAR = 0.25;
 const REF_CHARS = "[ref=e100] ".length;
 const MOST_HIT_TESTS = 500;
-const HINTS = ["id", "name", "data-testid", "data-test", "data-cy", "data-qa", "type", "placeholder", "autocomplete"];
 
 function scopeElement(scope: ReadRequest["scope"]): Element | undefined {
   const root = document.documentElement ?? undefined;
@@ -113,8 +112,10 @@ function describeFurther({ line, node, row, card, item }: Entry, request: ReadRe
   if (!line.target || !isElement(node)) return;
   if (request.attributes) line.attributes = attributesOf(node);
   if (request.details) {
+    const surroundings = surroundingsOf(node, line.name, item);
     line.details = {
-      surroundings: surroundingsOf(node, line.name, item),
+      surroundings,
+      parts: partsOfSubject(node, surroundings.subject, item),
       row: rowText(node, card ?? row, false),
       landmark: landmarkOf(node),
       tag: tagOf(node),

@@ -16,6 +16,18 @@ import { isEditor, isTextControl, shownValue } from "../fields.ts";
 import { LANDMARK_ROLES, roleOf } from "./roles.ts";
 
 export const ROW_SELECTOR = 'tr,li,[role="row"],[role="listitem"]';
+/** What a redesign tends to keep. */
+export const HINTS = [
+  "id",
+  "name",
+  "data-testid",
+  "data-test",
+  "data-cy",
+  "data-qa",
+  "type",
+  "placeholder",
+  "autocomplete",
+];
 const PHRASING = /^(span|b|i|em|strong|code|small|label|a|time|u|mark)$/;
 const ROW_CHARS = 300;
 const LONGEST_PIECE = 50_000;

@@ -1,10 +1,19 @@
+import type { VersionsQuery } from "../../protocol/automations.ts";
 import { type Caller, unionOf } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { Listing, ListingQuery } from "../../protocol/listing.ts";
 import type { RunRequest } from "../../protocol/runs.ts";
 import { Collection } from "../../runtime/collection.ts";
 import type { SealedRecord } from "../../runtime/reseal.ts";
-import { type Automation, type AutomationRecord, secretBinding } from "../records.ts";
+import {
+  type Automation,
+  type AutomationRecord,
+  type AutomationUpdate,
+  type LearnedScript,
+  type ListedAutomation,
+  secretBinding,
+} from "../records.ts";
+import { toListed } from "../submit/run-inputs.ts";
 import { Deliveries } from "./deliveries.ts";
 import type { Parts } from "./parts.ts";
 
@@ -32,12 +41,57 @@ export class Automations {
   get(id: string): Automation {
     const record = this.#records.get(id);
     const run = this.#parts.get<RunRequest>(id, "run");
-    if (record && run) return { ...record, run };
+    if (record && run) return { version: 1, ...record, run, learned: this.#parts.get(id, "learned") };
     throw unknownAutomation();
   }
 
-  list(query: ListingQuery, allowed: Caller["credentialIds"]): Listing<AutomationRecord> {
-    return this.#records.listFor(allowed, query);
+  /** The version that it replaces is kept. What a goal has learned goes with the run that it was learned for. */
+  update(id: string, { version, run, ...change }: AutomationUpdate): Automation {
+    const { learned: _, run: oldRun, ...old } = this.get(id);
+    if (version !== old.version)
+      throw new TillerError(
+        "conflict",
+        `The automation is at version ${old.version} by now. Read it, and change it again.`,
+      );
+    this.#parts.put(id, "version", { ...old, run: oldRun, sealedSecret: "" }, String(version));
+    const credential_ids = unionOf(old.credential_ids, change.credential_ids);
+    this.#records.put({
+      ...old,
+      ...change,
+      credential_ids,
+      version: version + 1,
+      updated_at: new Date().toISOString(),
+    });
+    if (run && JSON.stringify(run) !== JSON.stringify(oldRun)) {
+      this.#parts.put(id, "run", run);
+      this.#parts.delete(id, "learned");
+    }
+    return this.get(id);
+  }
+
+  version(id: string, version: number): Automation {
+    const current = this.get(id);
+    const found = version === current.version ? current : this.#parts.get<Automation>(id, "version", String(version));
+    if (found) return found;
+    throw new TillerError("not_found", `The automation has versions 1 to ${current.version}.`);
+  }
+
+  /** Newest first. */
+  versions(id: string, { limit, before = Number.POSITIVE_INFINITY }: VersionsQuery): Listing<ListedAutomation> {
+    const newest = Math.min(this.get(id).version, before - 1);
+    const items = Array.from({ length: Math.min(limit, newest) }, (_, at) => toListed(this.version(id, newest - at)));
+    return { items, has_more: newest > limit };
+  }
+
+  /** Nothing is kept if the automation has changed or gone since the run began. */
+  learn(id: string, version: number, learned: LearnedScript | undefined): void {
+    const record = this.#records.get(id);
+    if (learned && record && (record.version ?? 1) === version) this.#parts.put(id, "learned", learned);
+  }
+
+  list(query: ListingQuery, allowed: Caller["credentialIds"]): Listing<ListedAutomation> {
+    const { items, has_more } = this.#records.listFor(allowed, query);
+    return { items: items.map(({ id }) => toListed(this.get(id))), has_more };
   }
 
   remove(id: string): void {

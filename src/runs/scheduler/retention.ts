@@ -47,14 +47,22 @@ export class Retention {
   async sweep(): Promise<void> {
     this.#notBefore = Date.now() + RETRY_MS;
     const expired = this.#runs.oldestEnded(BATCH).filter((run) => this.#expiry(run) <= Date.now());
-    for (const { files, principal } of expired) {
-      for (const { id } of files) {
-        await this.#env.FILES.delete(fileKey(principal.accountId, id));
-        this.#files.remove(id);
-      }
-    }
+    for (const run of expired)
+      await this.#deleteFiles(
+        run,
+        run.files.map(({ id }) => id),
+      );
     await this.#drop(expired);
     this.#notBefore = 0;
+  }
+
+  /** Its downloads stay. */
+  async removeRun(id: string): Promise<void> {
+    const run = this.#runs.get(id);
+    if (!run.browserReleased)
+      throw new TillerError("conflict", "This run has not ended. Cancel it, or wait for it, and then delete it.");
+    await this.#deleteFiles(run, []);
+    this.#runs.drop(id);
   }
 
   /** Work that was under way when the account was deleted must leave nothing behind. */
@@ -72,6 +80,14 @@ export class Retention {
     for (const { name } of sql.exec<{ name: string }>(tables).toArray()) sql.exec(`DELETE FROM ${name}`);
     for (const [key] of [...kv.list()]) if (key !== ERASED_KEY) kv.delete(key);
     await deleteAllBytes(this.#env, accountId);
+  }
+
+  /** The pictures of its trace, and these. */
+  async #deleteFiles({ screenshots = [], principal }: RunRecord, others: string[]): Promise<void> {
+    for (const id of [...screenshots, ...others]) {
+      await this.#env.FILES.delete(fileKey(principal.accountId, id));
+      this.#files.remove(id);
+    }
   }
 
   #expiry({ finished_at }: RunRecord): number {

@@ -2,10 +2,26 @@ import type { Caller } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { Listing } from "../../protocol/listing.ts";
 import type { Observation } from "../../protocol/observation.ts";
-import { type RunInfo, type RunListQuery, type RunStep, type RunSummary, runSummary } from "../../protocol/runs.ts";
+import {
+  type RunInfo,
+  type RunListQuery,
+  type RunStep,
+  type RunSummary,
+  runSummary,
+  type StepTrace,
+} from "../../protocol/runs.ts";
 import { Collection, field } from "../../runtime/collection.ts";
 import type { SealedRecord } from "../../runtime/reseal.ts";
-import { type NewRun, type Progress, type RunPlan, type RunRecord, secretBinding, type Verdict } from "../records.ts";
+import {
+  type LearnedScript,
+  type NewRun,
+  type Progress,
+  type RunExample,
+  type RunPlan,
+  type RunRecord,
+  secretBinding,
+  type Verdict,
+} from "../records.ts";
 import type { Parts } from "./parts.ts";
 
 const MIB = 1024 * 1024;
@@ -50,15 +66,16 @@ export class RunStore {
     this.#parts = parts;
   }
 
-  add({ id, principal, plan, credentialIds, sealedCallbackSecret, trigger }: NewRun): void {
+  add({ id, principal, plan, credentialIds, sealedCallbackSecret, trigger }: NewRun, learned?: LearnedScript): void {
     const { request } = plan;
     const now = Date.now();
-    this.#parts.put(id, "plan", plan);
+    this.#parts.put(id, "plan", { ...plan, learned });
     this.#put({
       id,
       status: "queued",
       session_id: null,
       automation_id: trigger?.automationId ?? null,
+      automation_version: trigger?.version,
       created_at: new Date(now).toISOString(),
       started_at: null,
       finished_at: null,
@@ -92,8 +109,8 @@ export class RunStore {
     return this.#put({ ...this.get(id), ...changes });
   }
 
-  /** Gone once the run has ended, since its variables may be private. */
-  plan(id: string): RunPlan | undefined {
+  /** Gone once the run has ended. */
+  plan(id: string): (RunPlan & { learned?: LearnedScript }) | undefined {
     return this.#parts.get(id, "plan");
   }
 
@@ -120,7 +137,7 @@ export class RunStore {
   }
 
   /** False if the run has ended, and nothing more may be done for it. Recording a step again changes nothing. */
-  record(id: string, { step, result, keep, observation, files = [], inference, warning }: Progress): boolean {
+  record(id: string, { step, result, keep, observation, files = [], inference, warning, trace }: Progress): boolean {
     const run = this.get(id);
     if (run.verdict) return false;
     if (step) {
@@ -128,6 +145,8 @@ export class RunStore {
       if ((this.#parts.get<RunStep>(id, "step", name)?.status ?? "running") !== "running") return true;
       if (result !== undefined) this.#keepResult(id, name, result, keep);
       this.#parts.put(id, "step", step, name);
+      if (trace) this.#parts.put(id, "trace", trace, name);
+      if (trace?.screenshot) run.screenshots = [...(run.screenshots ?? []), trace.screenshot];
       run.usage.steps = step.index + 1;
     }
     if (observation && jsonBytes(observation) <= MIB) this.#parts.put(id, "observation", observation);
@@ -155,6 +174,31 @@ export class RunStore {
     });
     this.#parts.delete(id, "plan");
     if (verdict.status !== "failed") this.#parts.delete(id, "observation");
+    if (verdict.status !== "succeeded") this.#parts.delete(id, "example");
+  }
+
+  keepExample(id: string, example: RunExample): void {
+    if (!this.get(id).verdict && jsonBytes(example) <= MIB) this.#parts.put(id, "example", example);
+  }
+
+  example(id: string): RunExample {
+    const { status } = this.get(id);
+    const example = this.#parts.get<RunExample>(id, "example");
+    if (status === "succeeded" && example) return example;
+    const why =
+      status === "succeeded" ? "kept no record of its steps: it is too large, or older than recording" : `is ${status}`;
+    throw new TillerError("conflict", `Only a run that succeeded can become a script, and this one ${why}.`);
+  }
+
+  trace(id: string): StepTrace[] {
+    return this.describe(id).steps.map(({ messages = [], requests = [], ...step }) => ({
+      ...step,
+      messages,
+      requests,
+      tree_diff: "",
+      screenshot: null,
+      ...this.#parts.get<Progress["trace"]>(id, "trace", stepName(step.index)),
+    }));
   }
 
   describe(id: string): RunInfo {
@@ -180,13 +224,6 @@ export class RunStore {
       ? this.#records.listFor(allowed, page, `${field("status")} = ?`, status)
       : this.#records.listFor(allowed, page);
     return { items: items.map((run) => runSummary.parse(run)), has_more };
-  }
-
-  remove(id: string): void {
-    if (!this.get(id).browserReleased) {
-      throw new TillerError("conflict", "This run has not ended. Cancel it, or wait for it, and then delete it.");
-    }
-    this.drop(id);
   }
 
   drop(id: string): void {

@@ -1,14 +1,18 @@
 // The Workflow does a run's steps. All else in its life is driven from here, by stored times and one alarm, so that a
 // run ends and calls back even when its Workflow never wakes again.
 
+import { Changes } from "../../browser/changes.ts";
 import { unionOf } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
-import type { RunAccepted, RunError } from "../../protocol/runs.ts";
+import type { Example } from "../../protocol/journal.ts";
+import type { RunAccepted, RunError, RunInfo } from "../../protocol/runs.ts";
 import { within } from "../../runtime/deadline.ts";
 import type { Env } from "../../runtime/env.ts";
 import { log, logFault } from "../../runtime/log.ts";
 import { attempt } from "../../runtime/outcome.ts";
 import { unseal } from "../../runtime/sealed.ts";
+import { isUnderWay } from "../await-run.ts";
+import { inputsOfPlan, learnGoal } from "../recording/learn-goal.ts";
 import { type NewRun, type RunRecord, secretBinding, type Verdict } from "../records.ts";
 import type { Automations } from "./automations.ts";
 import { browserLoss, claimBrowser, releaseBrowser, revocation } from "./browser-lease.ts";
@@ -37,6 +41,7 @@ export class Supervisor {
   readonly #automations: Automations;
   readonly #retention: Retention;
   readonly #queue: RunQueue;
+  readonly #changes = new Changes();
   #alarmAt = Number.POSITIVE_INFINITY;
 
   constructor(ctx: DurableObjectState, env: Env, runs: RunStore, automations: Automations, retention: Retention) {
@@ -70,11 +75,27 @@ export class Supervisor {
       if (sessionId) await releaseBrowser(this.#env, { ...run, ownsBrowser: false }, sessionId);
       return { id: earlier, status: this.#runs.find(earlier)?.status ?? "queued" };
     }
-    this.#runs.add(run);
+    const automation = trigger && this.#automations.get(trigger.automationId);
+    this.#runs.add(run, automation?.version === trigger?.version ? automation?.learned : undefined);
     if (trigger) this.#automations.deliveries.note(trigger, id);
     if (sessionId) this.#start(id, sessionId, behindBrowser);
     else this.#inBackground(this.#queue.advance());
     return { id, status: this.#runs.get(id).status };
+  }
+
+  /** As soon as it is no longer under way, or as it is after so long. */
+  async describe(id: string, waitMs: number): Promise<RunInfo> {
+    await this.#changes.until(() => !isUnderWay(this.#runs.find(id) ?? { status: "cancelled" }), waitMs);
+    return this.#runs.describe(id);
+  }
+
+  /** Keeps what a run did. A goal's automation learns from each run in which the model had to work. */
+  keepExample(id: string, example: Example): void {
+    const [{ automation_id, automation_version = 1, usage, verdict }, plan] = [this.#runs.get(id), this.#runs.plan(id)];
+    if (!plan || verdict) return;
+    this.#runs.keepExample(id, { ...example, variables: inputsOfPlan(plan) });
+    if (automation_id && plan.request.goal && usage.inference_calls > 0)
+      this.#automations.learn(automation_id, automation_version, learnGoal(example, plan));
   }
 
   /** The status changes only after the browser is free, so whoever sees the end can use it, or its profile, at once. */
@@ -90,6 +111,7 @@ export class Supervisor {
     if (released?.ok)
       this.#runs.update(id, { browserReleased: true, warnings: unionOf(this.#runs.get(id).warnings, released.value) });
     this.#runs.publish(id, verdict);
+    this.#changes.announce();
     // It did nothing, as for want of quota or a browser, so the sender may deliver it again.
     if (verdict.status === "failed" && !run.started_at) this.#automations.deliveries.forgetRun(id);
     log("run_finished", { run_id: id, account_id: run.principal.accountId, status: verdict.status });

@@ -2,12 +2,18 @@
 
 import { actionDeclarations } from "../../actions/registry.ts";
 import type { Download } from "../../protocol/observation.ts";
-import type { RunTarget } from "../../protocol/runs.ts";
 import { type AnyOperation, defineOperation } from "../../session/operation.ts";
-import { stepOf } from "../script.ts";
+import { stepOf, typeOf } from "../script.ts";
 import { doGoalStep, type GoalEffect, type GoalStepInput } from "./goal-step.ts";
 import { outcomeEffect, reportStep, type StepGrants, type StepReport } from "./report.ts";
-import { doScriptStep, findMatches, type Matches, type ScriptStepInput, stepTimeoutMs } from "./script-step.ts";
+import {
+  doScriptStep,
+  findMatches,
+  type Matches,
+  type MatchesInput,
+  type ScriptStepInput,
+  stepTimeoutMs,
+} from "./script-step.ts";
 
 /** A model's choice, an action and perhaps an extraction. The run's own deadline bounds it too. */
 export const LONGEST_CALL_MS = 180_000;
@@ -29,20 +35,21 @@ export const beginOperation = defineOperation<StepGrants & { url?: string }, Ste
 export const scriptStepOperation = defineOperation<ScriptStepInput, StepReport>({
   name: "run.step",
   changesPage: ({ item }) =>
-    !item.extract && !actionDeclarations.some(({ name, readOnly }) => readOnly && name === item.action?.type),
+    Boolean(item.act ?? item.action) &&
+    !actionDeclarations.some(({ name, readOnly }) => readOnly && name === item.action?.type),
   timeoutMs: ({ item }) => stepTimeoutMs(item),
-  summary: ({ item }) => ({ step: item.action?.type ?? (item.act ? "act" : "extract") }),
-  run: (context, input) => reportStep(context, (counted) => doScriptStep(counted, input)),
+  summary: ({ item }) => ({ step: typeOf(item) }),
+  run: (context, input) => reportStep(context, (counted) => doScriptStep(counted, input), input.picture),
 });
 
 export const goalStepOperation = defineOperation<GoalStepInput, StepReport & GoalEffect>({
   name: "run.goal_step",
   changesPage: () => true,
   timeoutMs: () => LONGEST_CALL_MS,
-  run: (context, input) => reportStep(context, (counted) => doGoalStep(counted, input)),
+  run: (context, input) => reportStep(context, (counted) => doGoalStep(counted, input), input.picture),
 });
 
-export const matchesOperation = defineOperation<RunTarget, Matches>({
+export const matchesOperation = defineOperation<MatchesInput, Matches>({
   name: "run.matches",
   free: true,
   changesPage: () => false,

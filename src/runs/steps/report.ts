@@ -3,18 +3,22 @@
 import { mergeConsequences } from "../../outcome/consequences.ts";
 import { TillerError, toFailureData } from "../../protocol/errors.ts";
 import type { ExtractAnswer, ExtractWarning } from "../../protocol/extract.ts";
+import type { DoneStep } from "../../protocol/journal.ts";
 import type { Observation } from "../../protocol/observation.ts";
 import type { Consequences } from "../../protocol/outcome.ts";
-import type { RunError } from "../../protocol/runs.ts";
+import type { RunError, RunStep } from "../../protocol/runs.ts";
 import type { InferenceUsage, OperationContext } from "../../session/operation.ts";
 import type { StepOutcome } from "../../session/perform.ts";
 import type { RunVariables } from "../records.ts";
+import { type PageTrace, traceStep } from "./trace.ts";
 
 /** What the run's request gives each of its steps. */
 export interface StepGrants {
   variables: RunVariables;
   credentialIds: string[];
   fileIds: string[];
+  /** When the step leaves a screenshot for the trace. */
+  picture: "always" | "on-failure";
 }
 
 export interface StepEffect {
@@ -29,12 +33,18 @@ export interface StepEffect {
   truncated?: boolean;
   /** A click on a loop's `next` changed nothing. */
   isLastPage?: boolean;
+  /** What came of an `if`. */
+  holds?: boolean;
+  healed?: RunStep["healed"];
+  /** It has changed something on the site. */
+  done?: DoneStep;
 }
 
 export interface StepReport extends StepEffect {
   /** Absent if the page could no longer be read. */
   observation?: Observation;
   inference?: InferenceUsage;
+  trace?: PageTrace;
 }
 
 export function failedEffect(error: unknown): StepEffect {
@@ -54,7 +64,9 @@ export function extractedEffect({ data, warnings, truncated }: ExtractAnswer): S
 export async function reportStep<Effect extends StepEffect>(
   context: OperationContext,
   work: (context: OperationContext) => Promise<Effect>,
+  picture?: StepGrants["picture"],
 ): Promise<StepReport & Partial<Effect>> {
+  const treeBefore = context.driver.state.last?.tree;
   const inference = { calls: 0, inputTokens: 0, outputTokens: 0 };
   const countInference = (usage: InferenceUsage): void => {
     inference.calls += usage.calls;
@@ -71,5 +83,7 @@ export async function reportStep<Effect extends StepEffect>(
   };
   // The observation adds what came between the steps.
   const consequences = mergeConsequences([effect.consequences ?? {}], observation);
-  return { ...effect, error, consequences, observation, inference };
+  const trace =
+    picture && (await traceStep(context, treeBefore, observation, picture === "always" || error !== undefined));
+  return { ...effect, error, consequences, observation, inference, trace };
 }

@@ -1,10 +1,14 @@
 // One item of a script, inside the session object.
+
 import { mapTargets, type WantedElement } from "../../actions/step.ts";
+import { fillTarget } from "../../agent/fill-step.ts";
+import { substitute } from "../../agent/variables.ts";
 import { type Loop, type LoopItem, startLoop } from "../../element/loop-items.ts";
-import { describeElement } from "../../element/refusals.ts";
+import { describeElement, describeTarget } from "../../element/refusals.ts";
 import { mergeConsequences } from "../../outcome/consequences.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import type { RunError, RunTarget, ScriptItem } from "../../protocol/runs.ts";
+import type { RunError } from "../../protocol/runs.ts";
+import type { RunTarget, ScriptItem } from "../../protocol/script.ts";
 import { cutText } from "../../protocol/tree.ts";
 import type { ActRequest, StepResult } from "../../protocol/verbs.ts";
 import type { Driver } from "../../session/driver.ts";
@@ -12,7 +16,9 @@ import type { Found } from "../../session/finder.ts";
 import type { OperationContext } from "../../session/operation.ts";
 import { runAct } from "../../verbs/act/act.ts";
 import { runExtract } from "../../verbs/extract/extract.ts";
+import type { RunVariables } from "../records.ts";
 import { type ActionTemplate, observeOptionsOf, refUse, stepOf, withFencedVariables } from "../script.ts";
+import { describeCondition, fillCondition, readTarget, watch } from "./conditions.ts";
 import { contentOf } from "./page-turn.ts";
 import { extractedEffect, outcomeEffect, type StepEffect, type StepGrants } from "./report.ts";
 
@@ -30,12 +36,27 @@ export interface ScriptStepInput extends StepGrants {
 
 export type Matches = ReturnType<typeof startLoop>;
 
-export function stepTimeoutMs({ act, extract, action }: ScriptItem): number | undefined {
-  return typeof action?.ms === "number" ? LIMITS.callMs + action.ms : (act ?? extract)?.timeoutMs;
+export interface MatchesInput {
+  target: RunTarget;
+  variables: RunVariables;
+}
+
+function waitMsOf(item: ScriptItem): number {
+  const usual = item.optional || item.if ? BRIEF_WAIT_MS : TARGET_WAIT_MS;
+  return (item.expect ?? item.if)?.timeout_ms ?? item.timeout_ms ?? usual;
+}
+
+/** A wait takes half of what is left of its call at most. */
+export function stepTimeoutMs(item: ScriptItem): number | undefined {
+  const { act, extract, action } = item;
+  if (typeof action?.ms === "number") return LIMITS.callMs + action.ms;
+  const waitMs = waitMsOf(item);
+  return waitMs > TARGET_WAIT_MS ? LIMITS.callMs + 2 * waitMs : (act ?? extract)?.timeoutMs;
 }
 
 /** The enabled matches of a loop's target; one more than a run could visit at most. */
-export function findMatches({ driver }: OperationContext, target: RunTarget): Promise<Matches> {
+export function findMatches({ driver }: OperationContext, input: MatchesInput): Promise<Matches> {
+  const target = fillTarget(input.target, input.variables);
   return driver.finder.poll(BRIEF_WAIT_MS, (page) => {
     const result = startLoop(page, target, LIMITS.runSteps + 1);
     return { result, isFinal: result.count > 0 };
@@ -57,17 +78,25 @@ async function doAction(
   input: ScriptStepInput,
 ): Promise<StepEffect> {
   const { item, inLoop, variables, credentialIds, fileIds } = input;
-  const step = mapTargets<RunTarget>(stepOf(item, variables), (target, field) => [field, { ...target, inLoop }]);
+  const written = stepOf(item, variables);
+  const knownBy = item.optional || inLoop ? undefined : item.known_by;
+  const step = mapTargets<RunTarget>(written, (target, field) => [
+    field,
+    { ...target, inLoop, knownBy: target === written.target ? knownBy : undefined },
+  ]);
   const meansLoopItem = inLoop && refUse(step.type) === "required" && !step.target && step.ref === undefined;
   const target: WantedElement | undefined = meansLoopItem ? { loopItem: inLoop.item } : step.target;
-  const waitMs = item.optional ? BRIEF_WAIT_MS : TARGET_WAIT_MS;
+  const waitMs = waitMsOf(item);
   const outcome = await driver.perform(
     { ...step, ...(target && { target }) },
     { kind: "script", credentialIds, fileIds },
     { waitMs },
   );
   const [found] = outcome.found;
-  const effect = { ...outcomeEffect(outcome), description: found && cutText(describeElement(found.control), 300) };
+  const description = found && cutText(describeElement(found.control), 300);
+  const healed =
+    found?.healed && written.target ? { from: describeTarget(written.target), to: description ?? "" } : undefined;
+  const effect = { ...outcomeEffect(outcome), description, healed, done: driver.state.journal.lastChange };
   if (input.turnsPage && found && !effect.error) return { ...effect, isLastPage: !(await hasTurned(driver, found)) };
   const options = observeOptionsOf(template);
   if (!options || effect.error || effect.result) return effect;
@@ -97,10 +126,45 @@ async function doAct(context: OperationContext, act: ActRequest, grants: StepGra
   return { ...effect, error: { code: (code ?? named) as RunError["code"], message, details: { failure, ...details } } };
 }
 
+async function doCheck({ driver }: OperationContext, { item, variables }: ScriptStepInput): Promise<StepEffect> {
+  const wanted = fillCondition(item.expect ?? item.if ?? {}, variables);
+  // What is to be absent, or an `if` on it, may just as well be late in coming.
+  const { holds, shown } = await watch(driver, wanted, waitMsOf(item), (now) =>
+    item.if && wanted.absent ? !now : now,
+  );
+  const description = cutText(describeCondition(wanted), 300);
+  if (item.if) return { description: `${description}: ${holds ? "yes" : "no"}`, holds, result: holds };
+  if (holds) return { description, result: item.as ? true : shown };
+  return { description, error: { code: "expectation_failed", message: `Expected ${description}. ${shown}` } };
+}
+
+async function doReading(context: OperationContext, { item, variables }: ScriptStepInput): Promise<StepEffect> {
+  const { driver, caller } = context;
+  const note = (reading: ScriptItem, text?: string): void =>
+    driver.state.journal.addReading(
+      { item: context.redact({ ...reading, as: item.as }), text },
+      driver.position().url,
+      caller.runId,
+    );
+  if (item.read) {
+    const { isRecordName: _, ...target } = fillTarget(item.read, variables);
+    const result = await readTarget(driver, fillTarget(item.read, variables), waitMsOf(item));
+    note({ read: { ...target, exact: target.exact || undefined } }, cutText(result, 500));
+    return { result };
+  }
+  const written = item.extract?.instruction;
+  const answer = await runExtract(context, {
+    ...item.extract,
+    instruction: written && withFencedVariables(written, variables),
+  });
+  note({ extract: { ...item.extract, instruction: written && substitute(written, variables).text } });
+  return extractedEffect(answer);
+}
+
 export async function doScriptStep(context: OperationContext, input: ScriptStepInput): Promise<StepEffect> {
-  const { act, extract, action } = input.item;
-  if (action) return doAction(context, action, input);
-  if (act) return doAct(context, act, input);
-  const instruction = extract?.instruction && withFencedVariables(extract.instruction, input.variables);
-  return extractedEffect(await runExtract(context, { ...extract, instruction }));
+  const { item } = input;
+  context.driver.liftedRisks = item.allow_risks ?? [];
+  if (item.action) return doAction(context, item.action, input);
+  if (item.act) return doAct(context, item.act, input);
+  return (item.expect ?? item.if) ? doCheck(context, input) : doReading(context, input);
 }

@@ -1,6 +1,6 @@
 // Refuses at once whatever can be known to be wrong with a run, before it has done half of its work.
 
-import { lookUp, substituteUrl, variableNames } from "../../agent/variables.ts";
+import { lookUp, variableNames } from "../../agent/variables.ts";
 import { unionOf } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
@@ -8,10 +8,12 @@ import type { RunRequest } from "../../protocol/runs.ts";
 import { browserOptions } from "../../protocol/session.ts";
 import type { Variables } from "../../protocol/verbs.ts";
 import { compileSchema } from "../../verbs/extract/schema.ts";
-import type { RunPlan, RunVariables } from "../records.ts";
-import { allItems, type PlacedItem, placeItems, refUse, stepOf, targetOf, variablesUsedBy } from "../script.ts";
+import { isWithin, type Source } from "../item-variables.ts";
+import type { RunPlan } from "../records.ts";
+import { allItems, isLoop, type PlacedItem, placeItems, stepOf } from "../script.ts";
+import { ANY_VALUE, checkScript, isOutputOf, rootsUsedBy } from "./check-script.ts";
 
-const MAX_LOOP_DEPTH = 3;
+const MOST_CHECKS = 10_000;
 const MAX_VARIABLE_CHARS = 256 * 1024;
 
 /** These apply to a borrowed browser as well. */
@@ -33,32 +35,6 @@ export function credentialsNamedIn(request: RunPlan["request"]): string[] {
   );
 }
 
-function checkAction({ item, loops }: PlacedItem, variables: RunVariables): void {
-  if (!item.action) return;
-  const { type, ref } = item.action;
-  const namings = [item.target, item.action.target, ref].filter((naming) => naming !== undefined).length;
-  if (namings > 1) throw invalid("Name the element once, by target or by ref.");
-  const isFoundLater = targetOf(item) || (refUse(type) === "required" && namings === 0);
-  if (targetOf(item) && refUse(type) === "none") throw invalid(`A ${type} action takes no target.`);
-  stepOf(item, variables);
-  if (isFoundLater && namings === 0 && !loops.includes("for_each")) {
-    throw invalid(`A ${type} action needs a target, such as {"role": "button", "name": "Save"}.`);
-  }
-}
-
-function checkItem(placed: PlacedItem, variables: RunVariables): void {
-  const { item, loops } = placed;
-  if (loops.length > MAX_LOOP_DEPTH) throw invalid(`Loops nest ${MAX_LOOP_DEPTH} deep at most.`);
-  if (item.target && !item.action) throw invalid('"target" belongs beside an "action" only.');
-  if (item.as && (item.repeat || item.for_each)) throw invalid('A loop has no result. Put "as" on one of its steps.');
-  if (item.extract?.schema) compileSchema(item.extract.schema, "extract.schema");
-  for (const { action, value } of item.act?.steps ?? []) {
-    if (action !== "navigate") continue;
-    substituteUrl(String(value), { ...variables, ...item.act?.variables }, { fixedOrigin: true });
-  }
-  checkAction(placed, variables);
-}
-
 function checkOptions(request: RunPlan["request"]): void {
   if (request.schema && request.script) {
     throw invalid('"schema" shapes the output of a goal. In a script, put it in an "extract" item.');
@@ -72,23 +48,26 @@ function checkOptions(request: RunPlan["request"]): void {
   }
 }
 
-function checkedPlan(
-  { variables: _, ...request }: RunRequest,
-  valueFor: (name: string) => string | undefined,
-): RunPlan {
+/** A variable that `valueFor` does not know is refused, unless it is still to come. */
+function checkedPlan({ variables: _, ...request }: RunRequest, valueFor: Source, mayComeLater = false): RunPlan {
   checkOptions(request);
   const items = itemsOf(request);
-  if (items.filter(({ item }) => !item.repeat && !item.for_each).length > LIMITS.runSteps) {
+  if (items.filter((placed) => !isLoop(placed)).length > LIMITS.runSteps) {
     throw invalid(`script: a run has ${LIMITS.runSteps} steps at most. Split it into several runs.`);
   }
-  const names = new Set([
-    ...[request.goal, request.url].flatMap((template) => variableNames(template ?? "")),
-    ...items.flatMap(({ item }) => variablesUsedBy(item)),
-  ]);
+  const names = new Set([request.goal, request.url].flatMap((template) => variableNames(template ?? "")));
+  for (const [index, placed] of items.entries()) {
+    for (const name of rootsUsedBy(placed)) {
+      const isOutput = isWithin(name, "outputs") && valueFor(name) === undefined;
+      if (!isOutput) names.add(name);
+      else if (!isOutputOf(items.slice(0, index), name))
+        throw invalid(`${placed.path}: no earlier item keeps {{${name}}}. Put "as" on the one that gives it.`);
+    }
+  }
   let chars = 0;
   const variables = Object.fromEntries(
     Array.from(names, (name) => {
-      const value = valueFor(name);
+      const value = valueFor(name) ?? (mayComeLater ? ANY_VALUE : undefined);
       if (value === undefined) throw invalid(`The variable {{${name}}} has no value. Send a field "${name}".`);
       chars += value.length;
       if (chars <= MAX_VARIABLE_CHARS) return [name, value];
@@ -96,13 +75,12 @@ function checkedPlan(
     }),
   );
   if (request.url) stepOf({ action: { type: "navigate", url: request.url } }, variables);
-  for (const placed of items) {
-    try {
-      checkItem(placed, variables);
-    } catch (error) {
-      throw error instanceof TillerError ? new TillerError(error.code, `${placed.path}: ${error.message}`) : error;
-    }
-  }
+  const budget = { steps: request.max_steps ?? LIMITS.runSteps, checks: MOST_CHECKS };
+  const steps = checkScript(placeItems(request.script ?? []), valueFor, (root) => valueFor(root) !== undefined, budget);
+  if (steps > budget.steps && items.some(({ item }) => item.for_each?.items))
+    throw invalid(
+      `script: with these lists it needs ${steps} steps, and may take ${budget.steps}. Split them over several runs.`,
+    );
   return { request, variables };
 }
 
@@ -113,5 +91,5 @@ export function planRun(request: RunRequest, payload: Variables = {}): RunPlan {
 
 /** Checks a run whose variables are still to come. */
 export function checkTemplate(request: RunRequest): void {
-  checkedPlan(request, (name) => lookUp(request.variables ?? {}, name) ?? "1");
+  checkedPlan(request, (name) => lookUp(request.variables ?? {}, name), true);
 }

@@ -69,6 +69,7 @@ export async function sourceOf(automation: AutomationRecord, { headers, body }: 
   const hashed = ids.filter(([, id]) => id).map(async ([kind, id]) => `${kind}:${await sha256Hex(id ?? "")}`);
   return {
     automationId: automation.id,
+    version: automation.version ?? 1,
     deliveryIds: await Promise.all(hashed),
     payloadId: isOncePerPayload(automation) ? `body:${await sha256Hex(body)}` : undefined,
   };

@@ -1,19 +1,23 @@
 // A run's calls as Workflow steps. The engine replays the code around them from the top after a restart, so that code
 // depends on nothing but the plan and on what the steps return. Results go to the Workspace, and stay out of the engine.
+
 import type { WorkflowStep, WorkflowStepConfig } from "cloudflare:workers";
+import { TillerError, toFailureData } from "../../protocol/errors.ts";
+import type { Example } from "../../protocol/journal.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Download } from "../../protocol/observation.ts";
-import type { RunError, RunFile, RunStep, RunTarget } from "../../protocol/runs.ts";
+import type { RunError, RunFile, RunStep } from "../../protocol/runs.ts";
 import { cutText, quote } from "../../protocol/tree.ts";
 import type { Env } from "../../runtime/env.ts";
-import { type Outcome, withEffect } from "../../runtime/outcome.ts";
-import { type CallableOperation, sendCall } from "../../runtime/session-stub.ts";
+import { type Outcome, unwrap, withEffect } from "../../runtime/outcome.ts";
+import { type CallableOperation, sendCall, sessionStub } from "../../runtime/session-stub.ts";
 import { type Assignment, type Progress, type RunPlan, runCaller } from "../records.ts";
 import { schedulerOf } from "../scheduler-stub.ts";
 import type { GoalEffect } from "../steps/goal-step.ts";
 import { beginOperation, downloadsOperation, LONGEST_CALL_MS, matchesOperation } from "../steps/operations.ts";
 import type { StepGrants, StepReport } from "../steps/report.ts";
-import type { Matches } from "../steps/script-step.ts";
+import type { Matches, MatchesInput } from "../steps/script-step.ts";
+import { VariableLookup } from "./variables.ts";
 
 /** Only a fault of the platform is retried. The timeout leaves room for a call's wait in the session's queue. */
 export const RETRIES: WorkflowStepConfig = {
@@ -34,13 +38,23 @@ export class RunFailure extends Error {
   }
 }
 
+function orFail<Value>(outcome: Outcome<Value>): Value {
+  if (outcome.ok) return outcome.value;
+  throw new RunFailure(outcome.failure);
+}
+
 export interface StepLabel extends Pick<RunStep, "type" | "item" | "description"> {
   keep?: Progress["keep"];
+  /** Its result becomes the run's output. A goal's only result is its last step's. */
+  hasResult?: boolean;
   /** Whether the run goes on without this step after such an error. */
   canSkip?(error: RunError): boolean;
 }
 
-export type StepEnd = Pick<GoalEffect, "error" | "move" | "isMisstep" | "isDone" | "memory" | "isLastPage">;
+export type StepEnd = Pick<
+  GoalEffect,
+  "error" | "move" | "isMisstep" | "isDone" | "memory" | "isLastPage" | "holds" | "done"
+>;
 
 /** For a goal's model, whose next observation will not have them. */
 function happeningsIn({ consequences: { outcome, dialogs = [], messages = [] } = {} }: StepReport): string[] {
@@ -56,11 +70,12 @@ function hasErrorPage(observation: StepReport["observation"]): boolean {
 }
 
 function doubtAbout(
-  { warnings = [], truncated, observation, isLastPage, consequences: { outcome } = {} }: StepReport,
+  { warnings = [], truncated, observation, isLastPage, healed, consequences: { outcome } = {} }: StepReport,
   index: number,
 ): string | undefined {
   if (outcome?.verdict === "unknown" && !isLastPage) return `Step ${index} has an unknown outcome. ${outcome.reason}`;
   const doubts = [
+    healed && `took the ${healed.to} for the ${healed.from}, which is no longer there`,
     !outcome && hasErrorPage(observation) && "met an HTTP error",
     isLastPage && "changed nothing on the page, so its loop ended there",
     !outcome &&
@@ -75,6 +90,7 @@ function doubtAbout(
 export class Execution {
   readonly request: RunPlan["request"];
   readonly grants: StepGrants;
+  readonly variables: VariableLookup;
   readonly #env: Env;
   readonly #workflow: WorkflowStep;
   readonly #runId: string;
@@ -87,11 +103,20 @@ export class Execution {
   constructor(env: Env, workflow: WorkflowStep, runId: string, assignment: Assignment) {
     const { request, variables } = assignment;
     this.request = request;
-    this.grants = { variables, credentialIds: request.credential_ids ?? [], fileIds: request.file_ids ?? [] };
+    const picture = request.trace ? "always" : "on-failure";
+    this.grants = { variables, credentialIds: request.credential_ids ?? [], fileIds: request.file_ids ?? [], picture };
+    this.variables = new VariableLookup(
+      variables,
+      async () => unwrap(await schedulerOf(env, assignment.principal.accountId).describeRun(runId)).outputs,
+    );
     this.#env = env;
     this.#workflow = workflow;
     this.#runId = runId;
     this.#assignment = assignment;
+  }
+
+  get stepsLeft(): number {
+    return (this.request.max_steps ?? (this.request.goal ? DEFAULT_GOAL_STEPS : LIMITS.runSteps)) - this.#steps;
   }
 
   async begin(): Promise<void> {
@@ -109,15 +134,14 @@ export class Execution {
   step<Input>(
     label: StepLabel,
     operation: CallableOperation<Input, StepReport & GoalEffect>,
-    input: Input,
+    input: () => Input | Promise<Input>,
   ): Promise<StepEnd> {
-    const { keep, canSkip, ...named } = label;
-    const maxSteps = this.request.max_steps ?? (this.request.goal ? DEFAULT_GOAL_STEPS : LIMITS.runSteps);
+    const { keep, canSkip, hasResult: givesOutput, ...named } = label;
     const index = this.#steps++;
-    if (index >= maxSteps) {
+    if (this.stepsLeft < 0) {
       throw new RunFailure({
         code: "max_steps",
-        message: `The run was not done after ${maxSteps} steps, its max_steps.`,
+        message: `The run was not done after ${index} steps, its max_steps.`,
       });
     }
     return this.#durably(named.type, async (key) => {
@@ -126,7 +150,7 @@ export class Execution {
       const stopped = await this.#record({ step: begun });
       if (stopped) return { error: stopped };
 
-      const report = await this.#report(operation, input, key);
+      const report = await this.#report(operation, await input(), key);
       const { action: type = named.type, description = named.description, error, warnings, observation } = report;
       const status = error ? (canSkip?.(error) ? "skipped" : "failed") : "succeeded";
       const { kind, risk } = (error?.code === "withheld" && error.details) || {};
@@ -138,6 +162,7 @@ export class Execution {
         description,
         status,
         ok: !error,
+        healed: report.healed,
         error,
         withheld,
         warnings,
@@ -149,19 +174,40 @@ export class Execution {
         observation,
         files: this.#filesAmong(observation?.downloads),
         inference: report.inference,
+        trace: report.trace,
       };
-      const hasResult = !error && (this.request.script !== undefined || type === "done");
+      const hasResult = !error && (givesOutput || type === "done");
       const result = hasResult ? (report.result === undefined ? (observation ?? null) : report.result) : undefined;
       const refusal = await this.#record({ ...progress, result, keep, warning: doubtAbout(report, index) });
       if (refusal) await this.#record({ ...progress, step: { ...step, status: "failed", ok: false, error: refusal } });
       const memory = report.memory && [report.memory, ...happeningsIn(report)].join(" | ");
-      const { move, isMisstep, isDone, isLastPage } = report;
-      return refusal ? { error: refusal } : { error, move, isMisstep, isDone, memory, isLastPage };
+      const { move, isMisstep, isDone, isLastPage, holds, done } = report;
+      return refusal ? { error: refusal } : { error, move, isMisstep, isDone, memory, isLastPage, holds, done };
     });
   }
 
-  matches(target: RunTarget): Promise<Matches> {
-    return this.#read(matchesOperation, target);
+  async matches(input: () => Promise<MatchesInput>): Promise<Matches> {
+    return orFail(await this.#durably(matchesOperation.name, async () => this.#call(matchesOperation, await input())));
+  }
+
+  /** Works something out once, and keeps it for the engine's replays. A refusal fails the run. */
+  async settle<Value>(name: string, work: () => Promise<Value>, details: RunError["details"]): Promise<Value> {
+    const refused = (error: unknown): Outcome<Value> => {
+      if (error instanceof TillerError) return { ok: false, failure: { ...toFailureData(error), details } };
+      throw error;
+    };
+    return orFail(
+      await this.#durably(name, () => work().then((value): Outcome<Value> => ({ ok: true, value }), refused)),
+    );
+  }
+
+  /** What the run did, if its browser can still say. */
+  async example(): Promise<Example | undefined> {
+    const { principal, sessionId } = this.#assignment;
+    const example = await sessionStub(this.#env, principal.accountId, sessionId).example(
+      runCaller(principal, this.#runId),
+    );
+    return example.ok ? example.value : undefined;
   }
 
   async warn(warning: string): Promise<void> {
@@ -194,9 +240,7 @@ export class Execution {
   }
 
   async #read<Input, Output>(operation: CallableOperation<Input, Output>, input: Input): Promise<Output> {
-    const outcome = await this.#durably(operation.name, () => this.#call(operation, input));
-    if (outcome.ok) return outcome.value;
-    throw new RunFailure(outcome.failure);
+    return orFail(await this.#durably(operation.name, () => this.#call(operation, input)));
   }
 
   async #report<Input, Report extends StepReport>(

@@ -7,7 +7,7 @@ export async function followGoal(run: Execution, goal: string): Promise<void> {
   const history: string[] = [];
   const error = await runLoop(async (moves) => {
     const input = { ...run.grants, goal, schema, startUrl, history, moves };
-    const { memory, ...turn } = await run.step({ type: "decide" }, goalStepOperation, input);
+    const { memory, ...turn } = await run.step({ type: "decide" }, goalStepOperation, () => input);
     history.push(`${history.length + 1}. ${memory}`);
     return turn;
   });

@@ -32,10 +32,9 @@ export class RunWorkflow extends WorkflowEntrypoint<Env, { accountId: string }> 
     });
     const collected = await verdictOf(() => run.collectDownloads());
     await step.do("finish", RETRIES, async () => {
-      await schedulerOf(this.env, payload.accountId).finishRun(
-        instanceId,
-        worked.status === "failed" ? worked : collected,
-      );
+      const verdict = worked.status === "failed" ? worked : collected;
+      const example = verdict.status === "succeeded" ? await run.example() : undefined;
+      await schedulerOf(this.env, payload.accountId).finishRun(instanceId, verdict, example);
     });
   }
 }

@@ -7,7 +7,7 @@ import type { TabAccess } from "../../browser/tab-access.ts";
 import { reportRequests, withoutEmpties, withoutTokens } from "../../outcome/consequences.ts";
 import type { Evidence, SeenRequest } from "../../outcome/evidence.ts";
 import { type Judgement, judge } from "../../outcome/judge.ts";
-import { describeAnswer, isOwnWrite, isUnanswered } from "../../outcome/writes.ts";
+import { describeAnswer, hasFailed, isOwnWrite, isUnanswered } from "../../outcome/writes.ts";
 import type { Refusal } from "../../policy/destination.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { Observation } from "../../protocol/observation.ts";
@@ -142,6 +142,11 @@ export class StepWatch {
       returned: observation.errors.length,
       total: size.total + (observation.sizes.errors?.total ?? 0),
     };
+  }
+
+  /** It has asked the site to change something, and has not been refused. */
+  get hasWritten(): boolean {
+    return this.#traffic.requests.some((request) => isOwnWrite(request) && !hasFailed(request));
   }
 
   /** Throws if the step was delivered but did not get through. */

@@ -1,7 +1,9 @@
 // Receives what the documents have seen. Every text is redacted here, before anything cuts or quotes it.
+
 import type { AimedForm, Notice, Review, Seen } from "../../outcome/evidence.ts";
 import type { PageMessage } from "../../protocol/outcome.ts";
 import type { Keyring } from "../../secrets/keyring.ts";
+import type { Journal } from "../journal/journal.ts";
 import { Backlog } from "../observation/backlog.ts";
 import { MessageHistory } from "./message-history.ts";
 
@@ -9,6 +11,7 @@ const LONGEST_MESSAGE = 500;
 
 interface Host {
   keyring: Keyring;
+  journal: Journal;
   clean(text: string, length: number): string;
 }
 
@@ -38,8 +41,9 @@ export class Witness {
         texts[at] ? this.history.place({ ...notice, text: clean(texts[at]) }, token) : [],
       );
     };
-    for (const notice of placed(notices))
-      if (this.history.isNews(notice)) this.messages.add({ role: notice.role, text: notice.text });
+    const news = placed(notices).filter((notice) => this.history.isNews(notice));
+    for (const { role, text } of news) this.messages.add({ role, text });
+    if (news.length > 0) this.#host.journal.heard(news);
     this.aimed = aimed ?? this.aimed;
     if (!review) return;
     const { remarks, forms, unmoved, unsent } = review;

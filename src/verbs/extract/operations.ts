@@ -6,7 +6,12 @@ export const extractOperation = defineOperation<ExtractRequest, ExtractAnswer>({
   name: "extract",
   changesPage: () => false,
   timeoutMs: ({ timeoutMs }) => timeoutMs,
-  run: runExtract,
+  async run(context, request) {
+    const answer = await runExtract(context, request);
+    const { state } = context.driver;
+    state.journal.addReading({ item: context.redact({ extract: request }) }, context.driver.position().url, undefined);
+    return answer;
+  },
 });
 
 export const extractOperations: AnyOperation[] = [extractOperation];

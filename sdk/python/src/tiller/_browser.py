@@ -4,7 +4,18 @@ from typing import Any, Literal, Self, Unpack, cast
 from ._actions import READ_ONLY_ACTIONS, Actions
 from ._errors import StaleFrameError
 from ._transport import Transport, given, item_path
-from .types import BrowserChange, BrowserInfo, BrowserOptions, Observation, ObserveOptions, Preview, SessionEvent, Snapshot
+from .types import (
+    BrowserChange,
+    BrowserInfo,
+    BrowserOptions,
+    Observation,
+    ObserveOptions,
+    Preview,
+    RecordedScript,
+    RecordRequest,
+    SessionEvent,
+    Snapshot,
+)
 
 _PATH = "/v1/browsers"
 
@@ -51,6 +62,10 @@ class Browser(Actions):
     def events(self, *, after: int | None = None) -> list[SessionEvent]:
         answer = self._transport.json("GET", f"{self._path}/events", query={"after": after})
         return cast(list[SessionEvent], answer["events"])
+
+    def script(self, **fields: Unpack[RecordRequest]) -> RecordedScript:
+        """What it has done, as the fields of `runs.create` or an automation's `run`. Each input becomes a variable."""
+        return cast(RecordedScript, self._transport.json("POST", f"{self._path}/script", body=given(fields)))
 
     def info(self) -> BrowserInfo:
         return cast(BrowserInfo, self._transport.json("GET", self._path))

@@ -2,14 +2,12 @@
 
 import math
 import time
+from collections.abc import Mapping, Sequence
 from typing import Generic, TypeVar, Unpack, cast
 
 from . import types
 from ._errors import TransportError
 from ._transport import Transport, given, item_path
-
-_FIRST_POLL_SECONDS = 0.1
-_LONGEST_POLL_SECONDS = 2
 
 Item = TypeVar("Item")
 
@@ -77,14 +75,21 @@ class Runs(_ReadableCollection[types.RunInfo]):
     def wait(self, id: str, *, timeout_ms: float = math.inf) -> types.RunInfo:
         """The run once it has ended, however it ended: check `status`."""
         ends_at = time.monotonic() + timeout_ms / 1000
-        pause = _FIRST_POLL_SECONDS
-        while (run := self.get(id))["status"] in ("queued", "running"):
-            left = ends_at - time.monotonic()
-            if left <= 0:
+        while True:
+            query = {"wait": max(0, min(self._transport.wait_seconds, ends_at - time.monotonic()))}
+            run = cast(types.RunInfo, self._transport.json("GET", item_path(self._path, id), query=query))
+            if run["status"] not in ("queued", "running"):
+                return run
+            if time.monotonic() >= ends_at:
                 raise TransportError("client_timeout", f"The run is still {run['status']} after {timeout_ms} ms.")
-            time.sleep(min(pause, left))
-            pause = min(pause * 1.5, _LONGEST_POLL_SECONDS)
-        return run
+
+    def script(self, id: str, **fields: Unpack[types.RecordRequest]) -> types.RecordedScript:
+        """What a run that succeeded did, as the fields of `create` or an automation's `run`."""
+        answer = self._transport.json("POST", f"{item_path(self._path, id)}/script", body=given(fields))
+        return cast(types.RecordedScript, answer)
+
+    def trace(self, id: str) -> list[types.StepTrace]:
+        return cast(list[types.StepTrace], self._transport.json("GET", f"{item_path(self._path, id)}/trace")["steps"])
 
     def cancel(self, id: str) -> types.RunInfo:
         return cast(types.RunInfo, self._transport.json("POST", f"{item_path(self._path, id)}/cancel"))
@@ -98,6 +103,35 @@ class Automations(_ReadableCollection[types.AutomationInfo]):
 
     def create(self, **fields: Unpack[types.AutomationRequest]) -> types.AutomationCreated:
         return cast(types.AutomationCreated, self._transport.json("POST", self._path, body=given(fields)))
+
+    def update(self, id: str, **fields: Unpack[types.AutomationChange]) -> types.AutomationInfo:
+        return cast(types.AutomationInfo, self._transport.json("PATCH", item_path(self._path, id), body=fields))
+
+    def version(self, id: str, version: int) -> types.AutomationInfo:
+        answer = self._transport.json("GET", f"{item_path(self._path, id)}/versions/{version}")
+        return cast(types.AutomationInfo, answer)
+
+    def run(
+        self,
+        id: str,
+        variables: Mapping[str, object] | None = None,
+        *,
+        file_ids: Sequence[str] | None = None,
+        timeout_ms: float = math.inf,
+        idempotency_key: str | None = None,
+    ) -> types.RunInfo:
+        """Starts it and gives its run once that has ended, however it ended: check `status`."""
+        ends_at = time.monotonic() + timeout_ms / 1000
+        first = self._transport.json(
+            "POST",
+            f"{item_path(self._path, id)}/runs",
+            body=given({"variables": variables, "file_ids": file_ids}),
+            query={"wait": min(self._transport.wait_seconds, timeout_ms / 1000)},
+            idempotency_key=idempotency_key,
+        )
+        if "steps" in first:
+            return cast(types.RunInfo, first)
+        return Runs(self._transport).wait(first["id"], timeout_ms=(ends_at - time.monotonic()) * 1000)
 
     def list(self, **query: Unpack[types.ListingQuery]) -> types.AutomationList:
         return cast(types.AutomationList, self._transport.json("GET", self._path, query=query))

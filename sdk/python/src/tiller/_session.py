@@ -15,6 +15,8 @@ from .types import (
     ObserveAnswer,
     ObserveKeywords,
     Provenance,
+    RecordedScript,
+    RecordRequest,
     SessionInfo,
 )
 
@@ -78,6 +80,10 @@ class Session:
         if is_type(schema):
             answer["data"] = parse_data(schema, answer["data"], answer.get("provenance", {}).get("requestId"))
         return cast(Extraction[Any], answer)
+
+    def script(self, **fields: Unpack[RecordRequest]) -> RecordedScript:
+        """What it has done, as the fields of `runs.create` or an automation's `run`. Each input becomes a variable."""
+        return cast(RecordedScript, self._transport.json("POST", f"{self._path}/script", body=given(fields)))
 
     def info(self) -> SessionInfo:
         return cast(SessionInfo, self._transport.json("GET", self._path)["session"])

@@ -142,6 +142,11 @@ class Transport:
             time.sleep(pause)
             retries += 1
 
+    @property
+    def wait_seconds(self) -> float:
+        """How long one request may wait for a run. Proxies drop a connection that is silent for a minute."""
+        return min(50, self._timeout_ms_for({}) / 2000)
+
     def _timeout_ms_for(self, body: Mapping[str, Any]) -> float:
         if self._timeout_ms is not None:
             return self._timeout_ms

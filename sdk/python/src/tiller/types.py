@@ -366,7 +366,7 @@ class FileList(TypedDict):
 
 
 class RunError(TypedDict):
-    code: Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rejected", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout", "max_steps", "no_progress", "gave_up", "challenge", "download_failed"]
+    code: Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rejected", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout", "max_steps", "no_progress", "gave_up", "challenge", "download_failed", "expectation_failed"]
     message: str
     details: NotRequired[dict[str, Any]]
 
@@ -376,11 +376,20 @@ class RunStepWithheld(TypedDict):
     risk: str
 
 
+RunStepHealed = TypedDict(
+    "RunStepHealed",
+    {
+        "from": str,
+        "to": str,
+    },
+)
+
+
 class RunStep(TypedDict):
     index: int
     """Counts from 0"""
     type: str
-    """act, extract or the action's type; in a goal run also decide, done and give_up"""
+    """The item's kind or the action's type; in a goal run also decide, done and give_up"""
     item: NotRequired[str]
     """Where the script has it, such as script[2].repeat.steps[0]"""
     description: NotRequired[str]
@@ -390,6 +399,8 @@ class RunStep(TypedDict):
     withheld: NotRequired[RunStepWithheld]
     warnings: NotRequired[list[ExtractWarning]]
     """Extracted values that the page does not contain"""
+    healed: NotRequired[RunStepHealed]
+    """Its target had changed, and was recognised"""
     url: NotRequired[str]
     """Of the active tab afterwards"""
     duration_ms: NotRequired[float]
@@ -399,6 +410,50 @@ class RunStep(TypedDict):
     errors: NotRequired[list[ObservationError]]
     requests: NotRequired[list[StepRequest]]
     """The pages and script requests that it started"""
+
+
+class StepTrace(TypedDict):
+    index: int
+    """Counts from 0"""
+    type: str
+    """The item's kind or the action's type; in a goal run also decide, done and give_up"""
+    item: NotRequired[str]
+    """Where the script has it, such as script[2].repeat.steps[0]"""
+    description: NotRequired[str]
+    status: Literal["running", "succeeded", "skipped", "failed", "interrupted"]
+    ok: bool
+    error: NotRequired[RunError]
+    withheld: NotRequired[RunStepWithheld]
+    warnings: NotRequired[list[ExtractWarning]]
+    """Extracted values that the page does not contain"""
+    healed: NotRequired[RunStepHealed]
+    """Its target had changed, and was recognised"""
+    url: NotRequired[str]
+    """Of the active tab afterwards"""
+    duration_ms: NotRequired[float]
+    outcome: NotRequired[Outcome]
+    messages: list[PageMessage]
+    dialogs: NotRequired[list[ObservationDialog]]
+    errors: NotRequired[list[ObservationError]]
+    requests: list[StepRequest]
+    """The pages and script requests that it started"""
+    tree_diff: str
+    """The lines of the tree that went (-) and came (+)"""
+    screenshot: str | None
+    """A file's id"""
+
+
+class RecordedScript(TypedDict):
+    run: dict[str, Any]
+    """A body for POST /v1/runs or an automation, once it has variables"""
+    warnings: list[str]
+
+
+class AutomationInput(TypedDict):
+    name: str
+    type: Literal["text", "list"]
+    required: bool
+    """False if the saved variables have a value for it"""
 
 
 class RunFile(TypedDict):
@@ -429,6 +484,7 @@ class RunSummary(TypedDict):
     status: Literal["queued", "running", "succeeded", "failed", "cancelled"]
     session_id: str | None
     automation_id: str | None
+    automation_version: NotRequired[int]
     created_at: str
     started_at: str | None
     finished_at: str | None
@@ -446,6 +502,7 @@ class RunInfo(TypedDict):
     status: Literal["queued", "running", "succeeded", "failed", "cancelled"]
     session_id: str | None
     automation_id: str | None
+    automation_version: NotRequired[int]
     created_at: str
     started_at: str | None
     finished_at: str | None
@@ -483,6 +540,10 @@ class AutomationSummary(TypedDict):
     once_per_payload: bool
     trigger_url: str
     created_at: str
+    version: int
+    """Counts its changes, from 1"""
+    updated_at: str
+    inputs: list[AutomationInput]
 
 
 class AutomationInfo(TypedDict):
@@ -492,8 +553,14 @@ class AutomationInfo(TypedDict):
     once_per_payload: bool
     trigger_url: str
     created_at: str
+    version: int
+    """Counts its changes, from 1"""
+    updated_at: str
+    inputs: list[AutomationInput]
     run: dict[str, Any]
     """The saved body of the run"""
+    learned_script: NotRequired[list[dict[str, Any]]]
+    """What a goal replays before it asks a model"""
 
 
 class AutomationCreated(TypedDict):
@@ -503,8 +570,14 @@ class AutomationCreated(TypedDict):
     once_per_payload: bool
     trigger_url: str
     created_at: str
+    version: int
+    """Counts its changes, from 1"""
+    updated_at: str
+    inputs: list[AutomationInput]
     run: dict[str, Any]
     """The saved body of the run"""
+    learned_script: NotRequired[list[dict[str, Any]]]
+    """What a goal replays before it asks a model"""
     secret: str
     """Authenticates deliveries and verifies callbacks; shown only here"""
 
@@ -579,6 +652,7 @@ class Callback(TypedDict):
     status: Literal["queued", "running", "succeeded", "failed", "cancelled"]
     session_id: str | None
     automation_id: str | None
+    automation_version: NotRequired[int]
     created_at: str
     started_at: str | None
     finished_at: str | None
@@ -787,14 +861,34 @@ class RunTarget(TypedDict):
     role: NotRequired[str]
     name: NotRequired[str]
     """The whole name; for a link that merely navigates, whole words of it will do"""
-    row: NotRequired[str]
-    """Words in the row, list item or card around the element"""
+    row: NotRequired[str | list[str]]
+    """Words in the row, list item or card around the element; of a list, all"""
+    row_match: NotRequired[Literal["words", "cell", "first_cell"]]
+    """Whether row is any words there (default), a whole cell, or the row's first cell"""
     nth: NotRequired[int]
     """Which of several matches, counting from 1"""
+    of: NotRequired[int]
+    """With nth: how many matches there must be"""
     contains: NotRequired[bool]
     """Lets name be whole words of a longer name"""
     exact: NotRequired[bool]
     """Match only the whole name of a link too"""
+
+
+class Condition(TypedDict):
+    target: NotRequired[RunTarget]
+    text: NotRequired[str]
+    """Whole words of the target, or else of the page; * stands for any text"""
+    url: NotRequired[str]
+    """A part of the address; * stands for any text"""
+    value: NotRequired[str | float]
+    """All that the target holds"""
+    state: NotRequired[Literal["checked", "unchecked", "mixed", "enabled", "disabled", "expanded", "collapsed", "selected", "unselected", "pressed", "unpressed", "readonly", "required", "invalid", "valid", "current", "visible"]]
+    download: NotRequired[bool]
+    """The last action has started a download"""
+    absent: NotRequired[bool]
+    """The target or the text must not be there; without those, the url"""
+    timeout_ms: NotRequired[int]
 
 
 ScriptItemAction = dict[str, Any]
@@ -811,9 +905,15 @@ ScriptItemRepeat = TypedDict(
 )
 
 
-class ScriptItemForEach(TypedDict):
-    target: RunTarget
-    steps: list["ScriptItem"]
+ScriptItemForEach = TypedDict(
+    "ScriptItemForEach",
+    {
+        "target": NotRequired[RunTarget],
+        "items": NotRequired[str],
+        "as": NotRequired[str],
+        "steps": list["ScriptItem"],
+    },
+)
 
 
 ScriptItem = TypedDict(
@@ -822,11 +922,19 @@ ScriptItem = TypedDict(
         "act": NotRequired[ActRequest],
         "extract": NotRequired[ExtractRequest],
         "action": NotRequired[ScriptItemAction],
+        "read": NotRequired[RunTarget],
+        "expect": NotRequired[Condition],
+        "if": NotRequired[Condition],
+        "then": NotRequired[list["ScriptItem"]],
+        "else": NotRequired[list["ScriptItem"]],
         "repeat": NotRequired[ScriptItemRepeat],
         "for_each": NotRequired[ScriptItemForEach],
         "target": NotRequired[RunTarget],
+        "known_by": NotRequired[list[str]],
         "optional": NotRequired[bool],
         "as": NotRequired[str],
+        "allow_risks": NotRequired[list[Literal["delete", "purchase", "transfer", "account"]]],
+        "timeout_ms": NotRequired[int],
     },
 )
 
@@ -849,6 +957,8 @@ class RunRequest(TypedDict):
     """How long the run may wait for a browser"""
     callback_url: NotRequired[str]
     """Receives the finished run as a signed POST"""
+    trace: NotRequired[bool]
+    """Keep a screenshot of every step, and not only of one that fails"""
     url: NotRequired[str]
     """The page to open first"""
     ttl_seconds: NotRequired[int]
@@ -871,6 +981,11 @@ class RunRequest(TypedDict):
     """Places the session object only, not the browser"""
 
 
+class RecordRequest(TypedDict):
+    inputs: NotRequired[dict[str, Any]]
+    """The example's values by name; each becomes a {{variable}}"""
+
+
 class AutomationRequest(TypedDict):
     name: str
     run: RunRequest
@@ -878,6 +993,16 @@ class AutomationRequest(TypedDict):
     """How a delivery proves that it knows the secret"""
     once_per_payload: NotRequired[bool]
     """A body that has been seen before starts no second run; by default true for github"""
+
+
+class AutomationChange(TypedDict):
+    name: NotRequired[str]
+    run: NotRequired[RunRequest]
+    auth: NotRequired[Literal["standard", "github", "token"]]
+    once_per_payload: NotRequired[bool]
+    """A body that has been seen before starts no second run; by default true for github"""
+    version: NotRequired[int]
+    """Refuse the change unless this is still the version"""
 
 
 class ListingQuery(TypedDict):

@@ -1,5 +1,13 @@
 // Written by `npm run generate` from the service's schemas. Do not edit.
-import type { ActionParams, ActionResults, FindResult, Observation, TextResult } from "./types.ts";
+import type {
+  ActionParams,
+  ActionResults,
+  DragAtPoint,
+  FillField,
+  FindResult,
+  Observation,
+  TextResult,
+} from "./types.ts";
 
 export const READ_ONLY_ACTIONS: readonly string[] = ["find", "text"];
 

@@ -431,7 +431,8 @@ export interface RunError {
     | "no_progress"
     | "gave_up"
     | "challenge"
-    | "download_failed";
+    | "download_failed"
+    | "expectation_failed";
   message: string;
   details?: Record<string, unknown>;
 }
@@ -441,10 +442,15 @@ export interface RunStepWithheld {
   risk: string;
 }
 
+export interface RunStepHealed {
+  from: string;
+  to: string;
+}
+
 export interface RunStep {
   /** Counts from 0 */
   index: number;
-  /** act, extract or the action's type; in a goal run also decide, done and give_up */
+  /** The item's kind or the action's type; in a goal run also decide, done and give_up */
   type: string;
   /** Where the script has it, such as script[2].repeat.steps[0] */
   item?: string;
@@ -455,6 +461,8 @@ export interface RunStep {
   withheld?: RunStepWithheld;
   /** Extracted values that the page does not contain */
   warnings?: ExtractWarning[];
+  /** Its target had changed, and was recognised */
+  healed?: RunStepHealed;
   /** Of the active tab afterwards */
   url?: string;
   duration_ms?: number;
@@ -464,6 +472,50 @@ export interface RunStep {
   errors?: ObservationError[];
   /** The pages and script requests that it started */
   requests?: StepRequest[];
+}
+
+export interface StepTrace {
+  /** Counts from 0 */
+  index: number;
+  /** The item's kind or the action's type; in a goal run also decide, done and give_up */
+  type: string;
+  /** Where the script has it, such as script[2].repeat.steps[0] */
+  item?: string;
+  description?: string;
+  status: "running" | "succeeded" | "skipped" | "failed" | "interrupted";
+  ok: boolean;
+  error?: RunError;
+  withheld?: RunStepWithheld;
+  /** Extracted values that the page does not contain */
+  warnings?: ExtractWarning[];
+  /** Its target had changed, and was recognised */
+  healed?: RunStepHealed;
+  /** Of the active tab afterwards */
+  url?: string;
+  duration_ms?: number;
+  outcome?: Outcome;
+  messages: PageMessage[];
+  dialogs?: ObservationDialog[];
+  errors?: ObservationError[];
+  /** The pages and script requests that it started */
+  requests: StepRequest[];
+  /** The lines of the tree that went (-) and came (+) */
+  tree_diff: string;
+  /** A file's id */
+  screenshot: string | null;
+}
+
+export interface RecordedScript {
+  /** A body for POST /v1/runs or an automation, once it has variables */
+  run: Record<string, unknown>;
+  warnings: string[];
+}
+
+export interface AutomationInput {
+  name: string;
+  type: "text" | "list";
+  /** False if the saved variables have a value for it */
+  required: boolean;
 }
 
 export interface RunFile {
@@ -494,6 +546,7 @@ export interface RunSummary {
   status: "queued" | "running" | "succeeded" | "failed" | "cancelled";
   session_id: string | null;
   automation_id: string | null;
+  automation_version?: number;
   created_at: string;
   started_at: string | null;
   finished_at: string | null;
@@ -511,6 +564,7 @@ export interface RunInfo {
   status: "queued" | "running" | "succeeded" | "failed" | "cancelled";
   session_id: string | null;
   automation_id: string | null;
+  automation_version?: number;
   created_at: string;
   started_at: string | null;
   finished_at: string | null;
@@ -548,6 +602,10 @@ export interface AutomationSummary {
   once_per_payload: boolean;
   trigger_url: string;
   created_at: string;
+  /** Counts its changes, from 1 */
+  version: number;
+  updated_at: string;
+  inputs: AutomationInput[];
 }
 
 export interface AutomationInfo {
@@ -557,8 +615,14 @@ export interface AutomationInfo {
   once_per_payload: boolean;
   trigger_url: string;
   created_at: string;
+  /** Counts its changes, from 1 */
+  version: number;
+  updated_at: string;
+  inputs: AutomationInput[];
   /** The saved body of the run */
   run: Record<string, unknown>;
+  /** What a goal replays before it asks a model */
+  learned_script?: Record<string, unknown>[];
 }
 
 export interface AutomationCreated {
@@ -568,8 +632,14 @@ export interface AutomationCreated {
   once_per_payload: boolean;
   trigger_url: string;
   created_at: string;
+  /** Counts its changes, from 1 */
+  version: number;
+  updated_at: string;
+  inputs: AutomationInput[];
   /** The saved body of the run */
   run: Record<string, unknown>;
+  /** What a goal replays before it asks a model */
+  learned_script?: Record<string, unknown>[];
   /** Authenticates deliveries and verifies callbacks; shown only here */
   secret: string;
 }
@@ -643,6 +713,7 @@ export interface Callback {
   status: "queued" | "running" | "succeeded" | "failed" | "cancelled";
   session_id: string | null;
   automation_id: string | null;
+  automation_version?: number;
   created_at: string;
   started_at: string | null;
   finished_at: string | null;
@@ -839,14 +910,51 @@ export interface RunTarget {
   role?: string;
   /** The whole name; for a link that merely navigates, whole words of it will do */
   name?: string;
-  /** Words in the row, list item or card around the element */
-  row?: string;
+  /** Words in the row, list item or card around the element; of a list, all */
+  row?: string | string[];
+  /** Whether row is any words there (default), a whole cell, or the row's first cell */
+  row_match?: "words" | "cell" | "first_cell";
   /** Which of several matches, counting from 1 */
   nth?: number;
+  /** With nth: how many matches there must be */
+  of?: number;
   /** Lets name be whole words of a longer name */
   contains?: boolean;
   /** Match only the whole name of a link too */
   exact?: boolean;
+}
+
+export interface Condition {
+  target?: RunTarget;
+  /** Whole words of the target, or else of the page; * stands for any text */
+  text?: string;
+  /** A part of the address; * stands for any text */
+  url?: string;
+  /** All that the target holds */
+  value?: string | number;
+  state?:
+    | "checked"
+    | "unchecked"
+    | "mixed"
+    | "enabled"
+    | "disabled"
+    | "expanded"
+    | "collapsed"
+    | "selected"
+    | "unselected"
+    | "pressed"
+    | "unpressed"
+    | "readonly"
+    | "required"
+    | "invalid"
+    | "valid"
+    | "current"
+    | "visible";
+  /** The last action has started a download */
+  download?: boolean;
+  /** The target or the text must not be there; without those, the url */
+  absent?: boolean;
+  timeout_ms?: number;
 }
 
 export interface ScriptItemAction {
@@ -866,7 +974,12 @@ export interface ScriptItemRepeat {
 }
 
 export interface ScriptItemForEach {
-  target: RunTarget;
+  /** Once for each enabled match */
+  target?: RunTarget;
+  /** Once for each entry of this list, such as {{lines}} */
+  items?: string;
+  /** The variable that holds the entry; "item" by default */
+  as?: string;
   steps: ScriptItem[];
 }
 
@@ -875,14 +988,26 @@ export interface ScriptItem {
   extract?: ExtractRequest;
   /** An action's body without frame_id */
   action?: ScriptItemAction;
+  /** Gives this element's value, or else its text */
+  read?: RunTarget;
+  expect?: Condition;
+  if?: Condition;
+  then?: ScriptItem[];
+  else?: ScriptItem[];
   repeat?: ScriptItemRepeat;
   for_each?: ScriptItemForEach;
   /** The action's element, in place of a ref */
   target?: RunTarget;
+  /** What the markup called the target, such as id=save. It backs up a rename, and finds nothing alone */
+  known_by?: string[];
   /** Go on if this item cannot be done */
   optional?: boolean;
   /** Keeps the result in `outputs` under this name */
   as?: string;
+  /** Lifts these for this item alone */
+  allow_risks?: ("delete" | "purchase" | "transfer" | "account")[];
+  /** How long to wait for the target or the condition */
+  timeout_ms?: number;
 }
 
 export interface RunRequest {
@@ -903,6 +1028,8 @@ export interface RunRequest {
   queue_timeout_seconds?: number;
   /** Receives the finished run as a signed POST */
   callback_url?: string;
+  /** Keep a screenshot of every step, and not only of one that fails */
+  trace?: boolean;
   /** The page to open first */
   url?: string;
   ttl_seconds?: number;
@@ -925,6 +1052,11 @@ export interface RunRequest {
   region?: "wnam" | "enam" | "sam" | "weur" | "eeur" | "apac" | "apac-ne" | "apac-se" | "oc" | "afr" | "me" | "eu";
 }
 
+export interface RecordRequest {
+  /** The example's values by name; each becomes a {{variable}} */
+  inputs?: Record<string, unknown>;
+}
+
 export interface AutomationRequest {
   name: string;
   run: RunRequest;
@@ -932,6 +1064,16 @@ export interface AutomationRequest {
   auth?: "standard" | "github" | "token";
   /** A body that has been seen before starts no second run; by default true for github */
   once_per_payload?: boolean;
+}
+
+export interface AutomationChange {
+  name?: string;
+  run?: RunRequest;
+  auth?: "standard" | "github" | "token";
+  /** A body that has been seen before starts no second run; by default true for github */
+  once_per_payload?: boolean;
+  /** Refuse the change unless this is still the version */
+  version?: number;
 }
 
 export interface ListingQuery {
