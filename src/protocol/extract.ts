@@ -21,6 +21,12 @@ export const extractWarning = z.object({
 });
 export type ExtractWarning = z.output<typeof extractWarning>;
 
+export const extractSource = z.object({
+  text: z.string().describe("The page's own words around the value"),
+  label: z.string().optional().describe("What the page calls it, or its path in the page's structured data"),
+});
+export type ExtractSource = z.output<typeof extractSource>;
+
 export const extractAnswer = z.object({
   data: z.unknown(),
   url: z.string(),

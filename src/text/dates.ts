@@ -15,6 +15,8 @@ const FORMS = [
   String.raw`(?<![\d.])(?<day>\d\d?)(?:[-/]|\. ?)(?<month>\d\d?)(?:[-/]|\. ?)(?<year>\d{4}|\d\d)(?!\d)`,
   String.raw`(?<![\d.])(?<month>\d\d?)[-/](?<day>\d\d?)[-/](?<year>\d{4}|\d\d)(?!\d)`,
 ].map((source) => new RegExp(source, "gu"));
+/** Of the last two forms. */
+const ORDERS = ["dmy", "mdy"] as const;
 
 const CLOCK = /(?<![\d:.])(\d\d?)(?:[:.h時时点](\d\d))?(?::\d\d)? ?(?:([ap])\.? ?m\b|(uhr|h\b|[時时点]))?/g;
 
@@ -37,18 +39,38 @@ function monthNumber(month: string): number | undefined {
 
 const twoDigits = (value: string | number): string => String(value).padStart(2, "0");
 
+export interface WrittenDate {
+  /** The year as it is written, which may be two digits. */
+  year: string;
+  month: string;
+  /** None for a month alone, and two for a range. */
+  days: string[];
+  /** For a date in digits that ends with its year. */
+  order?: "dmy" | "mdy";
+  start: number;
+  end: number;
+}
+
+/** Every way to read each date. The text must be in NFKC and lower case. */
+export function* writtenDates(text: string): Generator<WrittenDate> {
+  for (const [position, form] of FORMS.entries()) {
+    for (const { 0: written, index, groups: { year = "", month = "", day, lastDay } = {} } of text.matchAll(form)) {
+      const number = monthNumber(month);
+      if (!number) continue;
+      const days = [day, lastDay].filter((each) => each !== undefined).map(twoDigits);
+      const order = ORDERS[position - FORMS.length + ORDERS.length];
+      yield { year, month: twoDigits(number), days, order, start: index, end: index + written.length };
+    }
+  }
+}
+
 /** The text must be in NFKC and lower case. */
 export function datesIn(text: string): Set<string> {
   const found = new Set<string>();
-  for (const form of FORMS) {
-    for (const { groups: { year = "", month = "", day, lastDay } = {} } of text.matchAll(form)) {
-      const number = monthNumber(month);
-      if (!number) continue;
-      for (const fullYear of year.length === 2 ? [`19${year}`, `20${year}`] : [year]) {
-        const yearMonth = `${fullYear}-${twoDigits(number)}`;
-        found.add(yearMonth);
-        for (const each of [day, lastDay]) if (each) found.add(`${yearMonth}-${twoDigits(each)}`);
-      }
+  for (const { year, month, days } of writtenDates(text)) {
+    for (const fullYear of year.length === 2 ? [`19${year}`, `20${year}`] : [year]) {
+      found.add(`${fullYear}-${month}`);
+      for (const day of days) found.add(`${fullYear}-${month}-${day}`);
     }
   }
   for (const [, hour, minute, half, unit] of text.matchAll(CLOCK)) {

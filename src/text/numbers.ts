@@ -19,7 +19,7 @@ const WORDS = "zero one two three four five six seven eight nine ten eleven twel
 const WORD = new RegExp(`\\b(?:${WORDS.join("|")})\\b`, "gi");
 
 /** Takes away the error that scaling a decimal leaves. */
-function rounded(value: number): number {
+export function rounded(value: number): number {
   return Number(value.toPrecision(15));
 }
 
@@ -42,21 +42,40 @@ function readRun(digits: string): number[] {
   return values.length > 0 ? values : digits.split(/\D/).map(Number);
 }
 
+export interface WrittenNumber {
+  digits: string;
+  index: number;
+  isNegative: boolean;
+  /** It follows a bare point, as in ".5". */
+  mayBeFraction: boolean;
+  /** What a suffix such as "k" or "%" multiplies it by. */
+  scale: number | undefined;
+}
+
 /** The text must be in NFKC, which makes full-width digits and narrow spaces plain. */
-export function numbersIn(text: string): Set<number> {
-  const found = new Set<number>();
+export function* writtenNumbers(text: string): Generator<WrittenNumber> {
   for (const { 0: digits, index } of text.matchAll(DIGIT_RUN)) {
     const before = text.slice(Math.max(0, index - 8), index);
     const after = text.slice(index + digits.length, index + digits.length + 12);
-    const isNegative = MINUS_BEFORE.test(before) || (/\(\p{Sc}?$/u.test(before) && after.startsWith(")"));
-    const scale = SCALES.find(([suffix]) => suffix.test(after))?.[1];
-    const values = readRun(digits);
-    if (/(?<![\p{L}\d.])\.$/u.test(before)) values.push(...readNumber(`0.${digits}`));
-    for (const value of scale ? [...values, ...values.map((plain) => rounded(plain * scale))] : values) {
-      found.add(value);
-      if (isNegative) found.add(-value);
-    }
+    yield {
+      digits,
+      index,
+      isNegative: MINUS_BEFORE.test(before) || (/\(\p{Sc}?$/u.test(before) && after.startsWith(")")),
+      mayBeFraction: /(?<![\p{L}\d.])\.$/u.test(before),
+      scale: SCALES.find(([suffix]) => suffix.test(after))?.[1],
+    };
   }
+}
+
+export function readingsOf({ digits, isNegative, mayBeFraction, scale }: WrittenNumber): number[] {
+  const plain = [...readRun(digits), ...(mayBeFraction ? readNumber(`0.${digits}`) : [])];
+  const values = scale ? [...plain, ...plain.map((value) => rounded(value * scale))] : plain;
+  return isNegative ? [...values, ...values.map((value) => -value)] : values;
+}
+
+/** The text must be in NFKC. */
+export function numbersIn(text: string): Set<number> {
+  const found = new Set(writtenNumbers(text).flatMap(readingsOf));
   for (const [word] of text.matchAll(WORD)) found.add(WORDS.indexOf(word.toLowerCase()));
   return found;
 }

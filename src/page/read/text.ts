@@ -9,7 +9,7 @@ const COPIED_ATTRIBUTES = ["alt", "title", "colspan", "rowspan", "start"];
 const PARAGRAPH = /^(p|h[1-6]|table|ul|ol|pre|blockquote)$/;
 
 /** What stands for an element whose content is not its child nodes. A frame is `mark` and its id. */
-function standIn(element: Element, mark: string): string | undefined {
+export function standIn(element: Element, mark: string): string | undefined {
   const frameId = frameIdOf(element);
   if (frameId) return `${mark}${frameId}${mark}`;
   if (isTextControl(element)) return shownValue(element);
@@ -18,7 +18,7 @@ function standIn(element: Element, mark: string): string | undefined {
   return isEditor(element) ? taintOf(element) : undefined;
 }
 
-const isHidden = (style: CSSStyleDeclaration): boolean =>
+export const isHidden = (style: CSSStyleDeclaration): boolean =>
   style.display === "none" || style.contentVisibility === "hidden";
 
 export function plainText(mark: string): string {

@@ -1,7 +1,8 @@
 import type { ExtractWarning } from "../../protocol/extract.ts";
+import { pointerTo } from "../../text/json-pointer.ts";
 import type { Evidence } from "./grounding/evidence.ts";
 import type { RowCheck } from "./grounding/rows.ts";
-import { isObject, pointerTo } from "./json.ts";
+import { isObject } from "./json.ts";
 import type { Shape } from "./schema/shape.ts";
 
 function doubt(value: unknown, evidence: Evidence): string | undefined {

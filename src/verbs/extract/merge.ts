@@ -1,8 +1,9 @@
 // Joins what was found in the parts of a page.
 import type { ExtractWarning } from "../../protocol/extract.ts";
+import { pointerTo } from "../../text/json-pointer.ts";
 import type { Evidence } from "./grounding/evidence.ts";
 import { ungrounded } from "./grounding.ts";
-import { isBlank, isObject, mapValues, own, pointerTo } from "./json.ts";
+import { isBlank, isObject, mapValues, own } from "./json.ts";
 import type { Shape } from "./schema/shape.ts";
 
 export interface Finding {

@@ -12,7 +12,7 @@ const WRITTEN_URL = /(?<![\w.@-])[\w-]+[.:](?!\/\/)[^\s"<>]+/g;
 /** For one value. Only a page that repeats a few words endlessly comes near it. */
 const MAX_COMPARISONS = 2_000_000;
 const PHONE = /\+?\(?\d[\d ()./-]{5,22}\d/g;
-const CURRENCY_SIGNS = new Map(
+export const CURRENCY_SIGNS = new Map(
   Object.entries({ usd: "$", eur: "€", gbp: "£", jpy: "¥円", cny: "¥元", inr: "₹", krw: "₩" }),
 );
 

@@ -1,7 +1,8 @@
 // Finds the value that is on the page, but in another item's row: a model's commonest slip in a long table.
 import type { ExtractWarning } from "../../../protocol/extract.ts";
 import { cutText, type Line, quote } from "../../../protocol/tree.ts";
-import { isObject, pointerTo } from "../json.ts";
+import { pointerTo } from "../../../text/json-pointer.ts";
+import { isObject } from "../json.ts";
 import { textsOf } from "../parts.ts";
 import type { Shape } from "../schema/shape.ts";
 import { Evidence } from "./evidence.ts";

@@ -1,7 +1,8 @@
 // Reads a caller's schema, in draft 4 to 2020-12 or OpenAPI's dialect, into a SchemaGraph.
 import { z } from "zod";
 import { choice } from "../../../protocol/input.ts";
-import { isObject, type JsonObject, own, pointerTo } from "../json.ts";
+import { pointerTo } from "../../../text/json-pointer.ts";
+import { isObject, type JsonObject, own } from "../json.ts";
 import {
   HOLDS_LIST,
   HOLDS_MAP,
