@@ -1,9 +1,11 @@
 import { DurableObject } from "cloudflare:workers";
+import { type ExtractorRpc, ExtractorStore, type Part } from "../src/extractors/store.ts";
 import type { FileIndex } from "../src/files/file-index.ts";
 import { FileStore } from "../src/files/file-store.ts";
 import type { StorageLimits } from "../src/protocol/accounts.ts";
 import type { VersionsQuery } from "../src/protocol/automations.ts";
 import type { Caller } from "../src/protocol/caller.ts";
+import type { ExtractorSummary } from "../src/protocol/extractors.ts";
 import type { FileInfo } from "../src/protocol/files.ts";
 import type { Example } from "../src/protocol/journal.ts";
 import type { Listing, ListingQuery } from "../src/protocol/listing.ts";
@@ -31,9 +33,10 @@ import type { Env } from "../src/runtime/env.ts";
 import { attempt, type Outcome } from "../src/runtime/outcome.ts";
 import { type HoldsSealedRecords, reseal } from "../src/runtime/reseal.ts";
 
-/** An account's files, runs and automations. One for each account, named by its id. */
-export class Workspace extends DurableObject<Env> implements FileIndex, SchedulerRpc, HoldsSealedRecords {
+/** An account's files, extractors, runs and automations. One for each account, named by its id. */
+export class Workspace extends DurableObject<Env> implements FileIndex, ExtractorRpc, SchedulerRpc, HoldsSealedRecords {
   readonly #files = new FileStore(this.ctx.storage);
+  readonly #extractors = new ExtractorStore(this.ctx.storage);
   readonly #parts = new Parts(this.ctx.storage.sql);
   readonly #runs = new RunStore(this.ctx.storage.sql, this.#parts);
   readonly #automations = new Automations(this.ctx.storage.sql, this.#parts);
@@ -79,6 +82,25 @@ export class Workspace extends DurableObject<Env> implements FileIndex, Schedule
 
   storedBytes(): number {
     return this.#files.bytes;
+  }
+
+  putExtractor(summary: ExtractorSummary, parts: Record<Part, string>, replaces?: string): Promise<Outcome<void>> {
+    return attempt(() => {
+      this.#retention.requireAccount();
+      this.#extractors.put(summary, parts, replaces);
+    });
+  }
+
+  extractorPart(id: string, part: Part, allowed: Caller["credentialIds"]): Promise<Outcome<string>> {
+    return attempt(() => this.#extractors.part(id, part, allowed));
+  }
+
+  listExtractors(query: ListingQuery, allowed: Caller["credentialIds"]): Promise<Outcome<Listing<ExtractorSummary>>> {
+    return attempt(() => this.#extractors.list(query, allowed));
+  }
+
+  removeExtractor(id: string, allowed: Caller["credentialIds"]): Promise<Outcome<void>> {
+    return attempt(() => this.#extractors.remove(id, allowed));
   }
 
   acceptRun(run: NewRun): Promise<Outcome<RunAccepted>> {

@@ -15,12 +15,14 @@ import { root } from "../lib/paths.mjs";
 const REQUESTS = `browserOptions sessionOptions browserChange sessionChange
   observeRequest stepInput actRequest extractRequest newCredential
   credentialChange runTarget condition scriptItem runRequest recordRequest automationRequest automationChange
-  listingQuery runListQuery newKey usageQuery`;
+  listingQuery runListQuery newKey usageQuery
+  readRequest extractOnceRequest extractorExample extractorRequest examplesRequest`;
 const ANSWERS = `browserInfo sessionInfo sessionEvent outcome pageMessage stepRequest target observation preview snapshot findResult textResult provenance
-  candidate observeAnswer actAnswer extractWarning extractAnswer credentialInfo profileInfo fileInfo fileList runError
+  candidate observeAnswer actAnswer extractWarning extractSource extractAnswer credentialInfo profileInfo fileInfo fileList runError
   runStep stepTrace recordedScript automationInput
   runFile runUsage callbackState runSummary runInfo runAccepted runList automationSummary automationInfo
-  automationCreated automationList keyInfo issuedKey quantities usageReport callback`;
+  automationCreated automationList keyInfo issuedKey quantities usageReport callback
+  readAnswer extractorField exampleWarning extractorSummary extractorInfo extractorList`;
 
 /** Optional, but given so often that a method takes them by position. */
 const USUAL_FIELDS = ["delta_y", "to_ref"];

@@ -11,7 +11,7 @@ const SCALARS = { string: "str", integer: "int", number: "float", boolean: "bool
 const REPLAYABLE_STEP = "StepInput | Candidate | ActAnswerStep";
 
 /** The verbs take these as keywords, in snake_case, after the parameters that their methods name. */
-const VERB_REQUESTS = ["ObserveRequest", "ActRequest", "ExtractRequest"];
+const VERB_REQUESTS = ["ObserveRequest", "ActRequest", "ExtractRequest", "ExtractOnceRequest"];
 const VERB_PARAMETERS = ["instruction", "schema"];
 
 /** Keywords are spelled as in BrowserOptions on both faces, `from` is no keyword, and `Extraction` is generic. */

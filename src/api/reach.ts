@@ -1,5 +1,6 @@
 // A key that is limited by `credential_ids` gets 404 for whatever another credential made possible. The check goes by
 // the path, so that every route under one of these collections has it, whatever its handler does.
+import { loadExtractor } from "../extractors/store.ts";
 import { mayReach, type Viewer } from "../protocol/caller.ts";
 import { unknownAutomation } from "../runs/scheduler/automations.ts";
 import { unknownRun } from "../runs/scheduler/run-store.ts";
@@ -12,6 +13,7 @@ import { describeSession } from "../runtime/session-stub.ts";
 const CHECKS: Record<string, (env: Env, viewer: Viewer, id: string) => Promise<unknown>> = {
   browsers: describeSession,
   sessions: describeSession,
+  extractors: (env, viewer, id) => loadExtractor(env, viewer, id, "info"),
   async runs(env, { accountId, credentialIds }, id) {
     if (!mayReach(credentialIds, unwrap(await schedulerOf(env, accountId).credentialsOfRun(id)))) throw unknownRun();
   },

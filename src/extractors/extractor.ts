@@ -8,7 +8,7 @@ import type { Value } from "./notation.ts";
 import { Page } from "./page/page.ts";
 import { Scope } from "./page/scope.ts";
 import type { Field } from "./rules.ts";
-import { learnTemplate, resemblance, type Template } from "./template.ts";
+import { LEAST, learnTemplates, resemblance, type Template } from "./template.ts";
 
 /** What the schema asks for. */
 export type Wanted =
@@ -23,7 +23,8 @@ export interface Example {
 
 export interface Learned {
   root: Field;
-  template: Template;
+  /** One for each layout among the examples. */
+  templates: Template[];
 }
 
 function faultsOf(field: Field, samples: readonly Sample<unknown>[]): number {
@@ -54,17 +55,21 @@ export function learn(wanted: Wanted, examples: readonly Example[]): { learned: 
   const root = learnField(wanted, samples);
   const results = samples.map(({ scope }) => ({ page: scope.page, ...readField(root, scope) }));
   return {
-    learned: { root, template: learnTemplate(results) },
+    learned: { root, templates: learnTemplates(results) },
     differences: results.map(({ data }, at) => differences(examples[at]?.data, data)),
   };
 }
 
 /** Undefined for a page of another template. */
-export function applyExtractor({ root, template }: Learned, outline: Outline): Result | undefined {
+export function applyExtractor({ root, templates }: Learned, outline: Outline): Result | undefined {
   const page = new Page(outline);
-  const { whole, core } = resemblance(template, page);
+  const fitting = templates.map((template) => resemblance(template, page)).filter(({ whole }) => whole >= LEAST.whole);
+  if (fitting.length === 0) return undefined;
   const result = readField(root, new Scope(page));
-  const isSameTemplate =
-    result.places.length + result.present > 0 ? whole >= 0.35 && core >= 0.55 : whole >= 0.75 && result.expected === 0;
-  return isSameTemplate ? result : undefined;
+  const isEmpty = result.places.length + result.present === 0;
+  // With no field in sight it takes more. A list that is empty takes its rows' signs with it.
+  const fits = fitting.some(({ whole, core }) =>
+    isEmpty ? whole >= 2 * LEAST.whole && (core >= LEAST.core || result.expected === 0) : core >= LEAST.core,
+  );
+  return fits ? result : undefined;
 }

@@ -38,10 +38,18 @@ export interface ObjectField {
   properties: [name: string, field: Field][];
 }
 
+export interface RowLocator extends Locator {
+  weight: number;
+  /** Of several such lists, it means the first. */
+  takesFirstList?: true;
+  /** The tags of a table row's cells, where those tell it from a header or a total. */
+  cells?: string;
+}
+
 export interface ListField {
   type: "list";
   /** Each finds the first element of every row. */
-  rows: (Locator & { weight: number })[];
+  rows: RowLocator[];
   /** A row runs on to the next, over several siblings. */
   spansSiblings: boolean;
   item: Field;

@@ -11,6 +11,14 @@ export interface Template {
   core: Signs;
 }
 
+/** An example's page, and where its values stand. */
+interface Filled {
+  page: Page;
+  places: readonly Place[];
+}
+
+/** The resemblance of a page of the same template. */
+export const LEAST = { whole: 0.35, core: 0.55 };
 const MOST_SIGNS = 150;
 
 const nesting = ({ tag, parent }: PageNode): string => `${parent?.parent?.tag} ${parent?.tag} ${tag}`;
@@ -38,7 +46,7 @@ function shared(examples: readonly Signs[]): Signs {
   return { marks: common("marks"), nesting: common("nesting"), labels: common("labels") };
 }
 
-export function learnTemplate(examples: readonly { page: Page; places: readonly Place[] }[]): Template {
+function learnTemplate(examples: readonly Filled[]): Template {
   const cores = examples.map(({ page, places }) => {
     const visible = places.filter(({ node }) => !node.isData);
     const nodes = new Set(visible.flatMap(({ node }) => [...lineage(node).take(5)]));
@@ -71,4 +79,18 @@ export function resemblance(template: Template, page: Page): Record<keyof Templa
   };
   const whole = share(template.whole, 1);
   return { whole, core: share(template.core, whole) };
+}
+
+export function learnTemplates(examples: readonly Filled[]): Template[] {
+  const fits = (template: Template, { page }: Filled): boolean => {
+    const { whole, core } = resemblance(template, page);
+    return whole >= LEAST.whole && core >= LEAST.core;
+  };
+  const layouts: Filled[][] = [];
+  for (const example of examples) {
+    const layout = layouts.find((others) => fits(learnTemplate(others), example));
+    if (layout) layout.push(example);
+    else layouts.push([example]);
+  }
+  return layouts.map(learnTemplate);
 }

@@ -8,6 +8,7 @@ const BYTE_ORDER_MARKS: Record<string, string> = { "255,254": "utf-16le", "254,2
 
 export interface FileText extends PdfText {
   info: FileInfo;
+  isPdf: boolean;
 }
 
 function decode(bytes: Uint8Array): string {
@@ -36,10 +37,16 @@ export async function readFileText(
   const bytes = new Uint8Array(await new Response(body).arrayBuffer());
   if (claimsToBePdf || isPdf(bytes)) {
     const pdf = await readPdf(bytes, signal);
-    return { ...pdf, title: pdf.title || info.filename, info };
+    return { ...pdf, title: pdf.title || info.filename, info, isPdf: true };
   }
   const text = decode(bytes);
   if (text.includes("\0"))
     throw unreadable("type", `Only PDFs and text can be read, and this is ${info.content_type}.`);
-  return { title: info.filename, text: text.replaceAll("\r\n", "\n"), truncated: info.bytes > MOST_TEXT_BYTES, info };
+  return {
+    title: info.filename,
+    text: text.replaceAll("\r\n", "\n"),
+    truncated: info.bytes > MOST_TEXT_BYTES,
+    info,
+    isPdf: false,
+  };
 }

@@ -6,6 +6,7 @@ import type { ControlFacts, LiveCommitment } from "../protocol/control-facts.ts"
 import type { Failure } from "../protocol/errors.ts";
 import type { ChosenElement } from "../protocol/journal.ts";
 import type { Challenge, Observation, PageError, Pagination } from "../protocol/observation.ts";
+import type { Outline } from "../protocol/outline.ts";
 import type { Line } from "../protocol/tree.ts";
 
 /** The type of a file that holds a page to be printed. */
@@ -165,6 +166,7 @@ export interface PageMethods {
   formTarget(id: number | undefined): string | undefined;
   /** A child frame's place is its id between two of `mark`. */
   plainText(mark: string): string;
+  outline(): Omit<Outline, "url">;
   listSearchables(): Searchable[];
   claimSearchables(indexes: number[]): (number | undefined)[];
   facts(request: ControlRequest): ControlFacts[];

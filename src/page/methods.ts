@@ -18,6 +18,7 @@ import { unlessFrozen } from "./downloads/freezing.ts";
 import { printableCopy } from "./downloads/printable.ts";
 import { describeBlob, releaseBlob } from "./downloads/requests.ts";
 import { isMasked, listScreenTexts, mask, unmask } from "./masks.ts";
+import { outline } from "./read/outline.ts";
 import { read } from "./read/read.ts";
 import { claimSearchables, listSearchables } from "./read/search.ts";
 import { plainText } from "./read/text.ts";
@@ -40,6 +41,7 @@ export const methods: PageMethods = {
   startAction,
   nextPaint,
   plainText,
+  outline,
   listSearchables,
   claimSearchables,
   facts,

@@ -17,6 +17,7 @@ export const ERROR_STATUS = {
   element_not_found: 422,
   not_actionable: 422,
   rejected: 422,
+  extractor_mismatch: 422,
   rate_limited: 429,
   capacity: 429,
   internal: 500,

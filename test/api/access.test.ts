@@ -25,6 +25,7 @@ const BODIES = {
   action: { type: "reload", frame_id: crypto.randomUUID() },
   act: { steps: [{ encodedId: null, action: "wait", role: "none", description: "Wait", value: "1" }] },
   extract: { instruction: "The title" },
+  examples: { file_id: "unknown" },
 };
 
 /**
@@ -39,6 +40,8 @@ const [PUBLIC, OPERATOR, VAULT] = ["needs no key", "the operator's alone", "the 
 const READ = [{ action: { type: "text" } }];
 const asOptions = ({ profiles, files }) => [{ profile: profiles }, { file_ids: [files] }];
 const asRuns = (made) => [...asOptions(made), { session_id: made.browsers }].map((body) => ({ ...body, script: READ }));
+const asPlaces = ({ profiles, files }) => [{ url: stack.site.origin, profile: profiles }, { file_id: files }];
+const TITLE = { schema: { type: "string" } };
 const toolCall = (name, input) => ({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: input } });
 const REACH = {
   "GET /": PUBLIC,
@@ -77,6 +80,15 @@ const REACH = {
   "GET /v1/files/:id": HIDES,
   "DELETE /v1/files/:id": HIDES,
   "GET /v1/files/:id/content": HIDES,
+
+  "POST /v1/read": asPlaces,
+  "POST /v1/extract": ({ extractors }) => [{ url: stack.site.origin, extractor: extractors }],
+  "POST /v1/extractors": (made) =>
+    asPlaces(made).map(({ profile, ...place }) => ({ ...TITLE, profile, examples: [{ ...place, data: "Bank" }] })),
+  "GET /v1/extractors": LISTS,
+  "GET /v1/extractors/:id": HIDES,
+  "DELETE /v1/extractors/:id": HIDES,
+  "POST /v1/extractors/:id/examples": HIDES,
 
   "POST /v1/runs": asRuns,
   "GET /v1/runs": LISTS,
@@ -186,6 +198,7 @@ async function makeOneOfEach() {
   const args = ["private-profile", { cookies: [], localStorage: {} }];
   await stack.service.fault("call", { account: owner.id, method: "saveProfile", args });
   const browser = await make("browsers", {});
+  const file = await make("files", form);
   const run = { script: [{ action: { type: "wait", ms: 1 } }] };
   return {
     browsers: browser,
@@ -193,7 +206,8 @@ async function makeOneOfEach() {
     credentials: await make("credentials", credentialBody()),
     keys: (await owner.withKey(["read"])).keyId,
     profiles: "private-profile",
-    files: await make("files", form),
+    files: file,
+    extractors: await make("extractors", { ...TITLE, examples: [{ file_id: file, data: "Private" }] }),
     runs: await make("runs", { ...run, session_id: browser }),
     automations: await make("automations", { name: "Private", run }),
   };
@@ -248,7 +262,9 @@ describe("a key that is limited to some credentials", () => {
     const run = { session_id: browser, script: [click("Statement")] };
     const automation = ok(await account.post("/v1/automations", { name: "Statements", run }));
     const { id, files } = await runWhen(account, ok(await deliver(stack.service, automation, "{}")).run_id);
+    const examples = [{ file_id: files[0].id, data: "Balance" }];
     madeWithBank = {
+      extractors: ok(await account.post("/v1/extractors", { ...TITLE, examples })).id,
       credentials: bank,
       profiles: "bank-profile",
       browsers: browser,

@@ -36,6 +36,11 @@ describe("one page", () => {
     expect(answer.body).toEqual({
       data,
       url: stack.browser.last.url,
+      sources: {
+        "/name": { text: "Aero 14" },
+        "/price": { text: "$1,299.50" },
+        "/from": { text: ", from 4 March 2026" },
+      },
       provenance: {
         planCacheHit: false,
         healApplied: false,
@@ -164,6 +169,57 @@ describe("one page", () => {
     const pieced = await browser.verb("extract", { instruction: "the password" });
     expect(pieced.body.data).toEqual({ password: "is {{secret:shop}}!" });
     await browser.close();
+  });
+});
+
+describe("a shop's page", () => {
+  const card = (name, price) =>
+    `<div class=tile><a href="/${name}"><img src="/${name}.jpg"><h3>${name}</h3></a><p>$${price}</div>`;
+  const shop = (data = "") => `<title>Aero 14</title>${data}<h1>Aero 14</h1><p><s>$1,499</s> <b>$1,299</b>
+    <p>Orders that come to more than $50 are delivered free of charge within a week.
+    <dl><dt>Weight<dd>1.2 kg</dl><div>${card("Sleeve", 39)}${card("Dock", 149)}</div>`;
+  const LINKED =
+    '<script type="application/ld+json">{"@type": "Product", "sku": "AE-14", "offers": {"price": "1299.00"},}</script>';
+  const reasons = async (html, data) => {
+    model.reply(data);
+    return ((await extract(html, { instruction: "The product" })).warnings ?? []).map(({ reason }) => reason);
+  };
+
+  test("the model sees the address and what crawlers are told, but no token, and those count as stated", async () => {
+    const tags = `<meta property="og:brand" content="Kestrel"><meta name="csrf-token" content="t0ken">
+      <i itemscope itemtype="https://schema.org/Offer"><link itemprop=availability href="https://schema.org/InStock"></i>`;
+    model.reply({ sku: "AE-14", brand: "Kestrel", weight: 1.2 });
+    const { url, warnings, sources } = await extract(shop(LINKED + tags), { instruction: "The product" });
+    const { prompt } = model.requests[0];
+    for (const text of [url, "Product.sku: AE-14", "og:brand: Kestrel", "Offer.availability: InStock"])
+      expect(prompt).toContain(text);
+    expect(prompt).not.toContain("t0ken");
+    expect([warnings, sources]).toEqual([
+      undefined,
+      {
+        "/sku": { text: "AE-14", label: "Product.sku" },
+        "/brand": { text: "Kestrel", label: "og:brand" },
+        "/weight": { text: "1.2 kg", label: "Weight" },
+      },
+    ]);
+  });
+
+  test("with includeLinks an image has a token, beside its own card", async () => {
+    model.reply((prompt) => ({ image: /img href=(link:\d+).*\n.*"Dock"/.exec(prompt)[1] }));
+    const { data, warnings } = await extract(shop(), { instruction: "The dock's image", includeLinks: true });
+    expect([data, warnings]).toEqual([{ image: `${stack.site.origin}/Dock.jpg` }, undefined]);
+  });
+
+  test.each([
+    ["the price", "", { name: "Aero 14", price: 1299, oldPrice: 1499 }, []],
+    ["a struck-out price", "", { price: 1499 }, [/struck-out/]],
+    ["another item's price", "", { name: "Aero 14", price: 39 }, [/another item's card/]],
+    ["that item with its price", LINKED, { name: "Sleeve", price: 39 }, []],
+    ["that item with the next one's price", "", { name: "Sleeve", price: 149 }, [/another item's card/]],
+    ["an amount from a sentence", "", { price: "$50" }, [/under its heading is "1,299"/]],
+    ["a price that the structured data denies", LINKED, { price: 50 }, [/structured data says "1299.00"/]],
+  ])("%s", async (_, head, data, expected) => {
+    expect(await reasons(shop(head), data)).toEqual(expected.map((reason) => expect.stringMatching(reason)));
   });
 });
 

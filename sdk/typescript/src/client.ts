@@ -1,7 +1,8 @@
 import { Browsers } from "./browser.ts";
-import type { UsageQuery, UsageReport } from "./generated/types.ts";
-import { Automations, Credentials, Files, Keys, Profiles, Runs } from "./resources.ts";
-import { Sessions } from "./session.ts";
+import type { ExtractOnceRequest, ReadAnswer, ReadRequest, UsageQuery, UsageReport } from "./generated/types.ts";
+import { Automations, Credentials, Extractors, Files, Keys, Profiles, Runs } from "./resources.ts";
+import type { DataOf, Schema } from "./schema.ts";
+import { type Extraction, Sessions, sendExtraction, type WithSchema } from "./session.ts";
 import { type ClientOptions, type RequestOptions, Transport } from "./transport.ts";
 
 export class Tiller {
@@ -10,6 +11,7 @@ export class Tiller {
   readonly credentials: Credentials;
   readonly profiles: Profiles;
   readonly files: Files;
+  readonly extractors: Extractors;
   readonly runs: Runs;
   readonly automations: Automations;
   readonly keys: Keys;
@@ -23,9 +25,22 @@ export class Tiller {
     this.credentials = new Credentials(transport);
     this.profiles = new Profiles(transport);
     this.files = new Files(transport);
+    this.extractors = new Extractors(transport);
     this.runs = new Runs(transport);
     this.automations = new Automations(transport);
     this.keys = new Keys(transport);
+  }
+
+  /** Reads a page, a PDF or a file, with no session. Takes the request, or just a URL. */
+  read(request: ReadRequest | string): Promise<ReadAnswer> {
+    return this.request("POST", "/v1/read", { body: typeof request === "string" ? { url: request } : request });
+  }
+
+  /** Like a session's `extract`, with no session. */
+  extract<Given extends Schema = Record<string, unknown>>(
+    request: WithSchema<ExtractOnceRequest, Given>,
+  ): Promise<Extraction<DataOf<Given>>> {
+    return sendExtraction(this.#transport, "/v1/extract", request);
   }
 
   usage(query?: UsageQuery): Promise<UsageReport> {

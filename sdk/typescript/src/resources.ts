@@ -8,6 +8,10 @@ import type {
   AutomationRequest,
   CredentialChange,
   CredentialInfo,
+  ExamplesRequest,
+  ExtractorInfo,
+  ExtractorList,
+  ExtractorRequest,
   FileInfo,
   FileList,
   IssuedKey,
@@ -25,6 +29,7 @@ import type {
   RunRequest,
   StepTrace,
 } from "./generated/types.ts";
+import type { Schema } from "./schema.ts";
 import { itemPath, type RequestOptions, type Transport } from "./transport.ts";
 
 const isUnderWay = ({ status }: RunAccepted): boolean => status === "queued" || status === "running";
@@ -94,6 +99,22 @@ export class Files extends ReadableCollection<FileInfo> {
   }
 
   list(query?: ListingQuery): Promise<FileList> {
+    return this.transport.json("GET", this.path, { query });
+  }
+}
+
+export class Extractors extends ReadableCollection<ExtractorInfo> {
+  protected readonly path = "/v1/extractors";
+
+  create(body: Omit<ExtractorRequest, "schema"> & { schema: Schema }): Promise<ExtractorInfo> {
+    return this.transport.json("POST", this.path, { body });
+  }
+
+  addExamples(id: string, body: ExamplesRequest): Promise<ExtractorInfo> {
+    return this.transport.json("POST", `${itemPath(this.path, id)}/examples`, { body });
+  }
+
+  list(query?: ListingQuery): Promise<ExtractorList> {
     return this.transport.json("GET", this.path, { query });
   }
 }

@@ -21,6 +21,18 @@ export interface Extraction<Data> extends ExtractAnswer {
   data: Data;
 }
 
+export type WithSchema<Request, Given> = Omit<Request, "schema"> & { schema?: Given };
+
+export async function sendExtraction<Given extends Schema>(
+  transport: Transport,
+  path: string,
+  body: { schema?: Given },
+): Promise<Extraction<DataOf<Given>>> {
+  const answer = await transport.json<ExtractAnswer>("POST", path, { body });
+  const data = await parseData(body.schema, answer.data, answer.provenance?.requestId);
+  return { ...answer, data: data as DataOf<Given> };
+}
+
 function toBody<Body extends { instruction?: string }>(request: Body | string): Body {
   return typeof request === "string" ? ({ instruction: request } as Body) : request;
 }
@@ -51,13 +63,10 @@ export class Session implements AsyncDisposable {
   }
 
   /** With a Zod schema, `data` is parsed by it and has its type. */
-  async extract<Given extends Schema = Record<string, unknown>>(
-    request: (Omit<ExtractRequest, "schema"> & { schema?: Given }) | string,
+  extract<Given extends Schema = Record<string, unknown>>(
+    request: WithSchema<ExtractRequest, Given> | string,
   ): Promise<Extraction<DataOf<Given>>> {
-    const body = toBody(request);
-    const answer = await this.#transport.json<ExtractAnswer>("POST", `${this.#path}/extract`, { body });
-    const data = await parseData(body.schema, answer.data, answer.provenance?.requestId);
-    return { ...answer, data: data as DataOf<Given> };
+    return sendExtraction(this.#transport, `${this.#path}/extract`, toBody(request));
   }
 
   /** What it has done, as a body for `runs.create` or an automation. Each of `inputs` becomes a variable. */

@@ -34,6 +34,8 @@ interface ErrorEnvelope {
 
 const LOCAL_URL = "http://127.0.0.1:8787";
 const DEFAULT_TIMEOUT_MS = 90_000;
+/** What the service gives each example of an extractor. */
+const EXAMPLE_MS = 60_000;
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 8000;
 
@@ -131,8 +133,9 @@ export class Transport {
     return Math.min(50, this.#timeoutMs() / 2000);
   }
 
-  #timeoutMs(body: { timeoutMs?: number; ms?: number } = {}): number {
-    return this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS + (Number(body.timeoutMs ?? body.ms) || 0);
+  #timeoutMs(body: { timeoutMs?: number; timeout_ms?: number; ms?: number; examples?: unknown[] } = {}): number {
+    const named = body.timeoutMs ?? body.timeout_ms ?? body.ms ?? Number(body.examples?.length) * EXAMPLE_MS;
+    return this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS + (Number(named) || 0);
   }
 
   async #send<Answer>(

@@ -1,8 +1,11 @@
 import { extractAnswer, extractRequest } from "../../protocol/extract.ts";
+import { extractOnceBody, readAnswer, readRequest } from "../../protocol/read.ts";
 import { callSession } from "../../runtime/session-stub.ts";
 import { extractOperation } from "../../verbs/extract/operations.ts";
 import { compileSchema } from "../../verbs/extract/schema.ts";
+import { extractOnce, readOnce } from "../one-call.ts";
 import { defineRoute, type Route } from "../route.ts";
+import { extractorRoutes } from "./extractors.ts";
 
 export const extractRoutes: Route[] = [
   defineRoute({
@@ -19,4 +22,25 @@ export const extractRoutes: Route[] = [
       return callSession(env, caller, id, extractOperation, body);
     },
   }),
+  defineRoute({
+    method: "POST",
+    path: "/v1/read",
+    summary: "Read a page, a PDF or a file in one call",
+    scope: "execute",
+    body: readRequest,
+    answer: readAnswer,
+    idempotency: "account",
+    handle: (request) => readOnce(request, request.body),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/v1/extract",
+    summary: "Extract data from a page, a PDF or a file in one call",
+    scope: "execute",
+    body: extractOnceBody,
+    answer: extractAnswer,
+    idempotency: "account",
+    handle: (request) => extractOnce(request, request.body),
+  }),
+  ...extractorRoutes,
 ];

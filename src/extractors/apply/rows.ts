@@ -1,12 +1,18 @@
 import type { PageNode } from "../page/page.ts";
 import { Scope } from "../page/scope.ts";
-import { type Locator, locate } from "../traits.ts";
+import type { RowLocator } from "../rules.ts";
+import { locate } from "../traits.ts";
+
+export const cellsOf = ({ children }: PageNode): string => children.map(({ tag }) => tag).join();
 
 /** The outermost of the elements that the locator finds. */
-export function headsOf(locator: Locator, scope: Scope): PageNode[] {
+export function headsOf(locator: RowLocator, scope: Scope): PageNode[] {
   const heads: PageNode[] = [];
-  for (const { node } of locate(locator, scope)) if (node.index > (heads.at(-1)?.last ?? -1)) heads.push(node);
-  return heads;
+  for (const { node } of locate(locator, scope)) {
+    const isRow = locator.cells === undefined || locator.cells === cellsOf(node);
+    if (isRow && node.index > (heads.at(-1)?.last ?? -1)) heads.push(node);
+  }
+  return locator.takesFirstList ? heads.filter(({ parent }) => parent === heads[0]?.parent) : heads;
 }
 
 export function rowsFrom(heads: readonly PageNode[], spansSiblings: boolean, { page }: Scope): Scope[] {

@@ -74,7 +74,7 @@ export function tally(field: ValueField, scope: Scope): Tally[] {
     !isUncut(rule) && uncut.some((whole) => whole.text.startsWith(text + rule.cut.before));
   const counted = ballots.filter((ballot) => !isCutShort(ballot));
   const tallies = [...Map.groupBy(counted, ({ value }) => keyOf(value)).values()].map((group): Tally => {
-    const best = group.find(({ place }) => !place.node.isData) ?? (group[0] as Ballot);
+    const best = group.find(({ place }) => !place.node.isData && !place.attribute) ?? (group[0] as Ballot);
     const isVouched = group.some(({ rule }) => rule.weight >= 1);
     const factor = likeness(best.value, field);
     const isByPosition = group.every(({ rule }) => rule.basis === "position" && !countsSiblings(rule));

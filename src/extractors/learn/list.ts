@@ -1,11 +1,11 @@
 // Finds which elements are a list's rows: those that hold one of the example's items each, in order.
 import { readField } from "../apply/read.ts";
-import { headsOf, rowsFrom } from "../apply/rows.ts";
+import { cellsOf, headsOf, rowsFrom } from "../apply/rows.ts";
 import type { Value } from "../notation.ts";
 import { elementPlace, lineage, type PageNode, type Place } from "../page/page.ts";
 import type { Scope } from "../page/scope.ts";
-import type { Field, ListField } from "../rules.ts";
-import { type Locator, traitKey, traitsOf } from "../traits.ts";
+import type { Field, ListField, RowLocator } from "../rules.ts";
+import { traitKey, traitsOf } from "../traits.ts";
 import { differences, leavesOf } from "./compare.ts";
 import { occurrencesOf } from "./occurrences.ts";
 import { traitStrength } from "./strength.ts";
@@ -16,9 +16,8 @@ const MOST_ITEMS = 30;
 const MOST_STARTS = 8;
 const HIGHEST_ROW = 9;
 const MOST_TRIED = 6;
+const NARROWING = 2;
 const MOST_LOCATORS = 8;
-
-type RowLocator = ListField["rows"][0];
 
 interface Example {
   scope: Scope;
@@ -39,6 +38,30 @@ interface Layout {
   chars: number;
 }
 
+/** The plain ways to find such an element, and narrower ones for when those find too much. */
+function locatorsFor(place: Place, scope: Scope, name: string): RowLocator[] {
+  const { kind, node } = place;
+  const rated = traitsOf(place, scope)
+    .filter(({ type }) => /^(is|in|under|heading|column|row)$/.test(type))
+    .map((trait) => ({ kind, traits: [trait], weight: traitStrength(trait, place, scope, name).weight }));
+  const ofType = (pattern: RegExp): RowLocator[] => rated.filter(({ traits }) => pattern.test(traits[0]?.type ?? ""));
+  const pairs = ofType(/^(is|heading|column|row)$/).flatMap((own) =>
+    ofType(/^under$/)
+      .slice(0, 4)
+      .map((outer) => ({
+        kind,
+        traits: [...own.traits, ...outer.traits],
+        weight: Math.min(own.weight, outer.weight) / 2,
+      })),
+  );
+  const narrowed = (locators: RowLocator[], by: Partial<RowLocator>): RowLocator[] => [
+    ...locators,
+    ...locators.map((locator) => ({ ...locator, ...by, weight: locator.weight / NARROWING })),
+  ];
+  const all = narrowed([{ kind, traits: [], weight: 0.2 }, ...rated, ...pairs], { takesFirstList: true });
+  return node.tag === "tr" ? narrowed(all, { cells: cellsOf(node) }) : all;
+}
+
 function proposeLocators({ scope, places }: Example, name: string): RowLocator[] {
   const starts = places.slice(0, 2).flatMap((values) => {
     const [rarest = []] = values.filter(({ length }) => length > 0).sort((a, b) => a.length - b.length);
@@ -52,23 +75,7 @@ function proposeLocators({ scope, places }: Example, name: string): RowLocator[]
   return [...new Set([...ancestors, ...earlier])]
     .map(elementPlace)
     .filter((place) => scope.contains(place))
-    .flatMap((place) => {
-      const rated = traitsOf(place, scope)
-        .filter(({ type }) => /^(is|in|under|heading|column|row)$/.test(type))
-        .map((trait) => ({ traits: [trait], weight: traitStrength(trait, place, scope, name).weight }));
-      const pairs = rated
-        .filter(({ traits: [trait] }) => trait?.type !== "in" && trait?.type !== "under")
-        .flatMap((own) =>
-          rated
-            .filter(({ traits: [trait] }) => trait?.type === "under")
-            .slice(0, 4)
-            .map((outer) => ({
-              traits: [...own.traits, ...outer.traits],
-              weight: Math.min(own.weight, outer.weight) / 2,
-            })),
-        );
-      return [{ traits: [], weight: 0.2 }, ...rated, ...pairs].map((each) => ({ ...each, kind: place.kind }));
-    });
+    .flatMap((place) => locatorsFor(place, scope, name));
 }
 
 function align(examples: readonly Example[], heads: PageNode[][], spansSiblings: boolean): Omit<Layout, "locators"> {
@@ -95,20 +102,32 @@ function align(examples: readonly Example[], heads: PageNode[][], spansSiblings:
   return layout;
 }
 
-const locatorKey = ({ kind, traits }: Locator): string => `${kind} ${traits.map(traitKey)}`;
+const locatorKey = ({ kind, traits, takesFirstList, cells }: RowLocator): string =>
+  `${kind} ${traits.map(traitKey)} ${takesFirstList} ${cells}`;
+
+const narrowings = ({ takesFirstList, cells }: RowLocator): number =>
+  Number(takesFirstList ?? false) + Number(cells !== undefined);
 
 function layoutsOf(examples: readonly Example[], name: string): Layout[] {
   const proposed = examples.slice(0, 3).flatMap((example) => proposeLocators(example, name));
   const locators = [...new Map(proposed.map((locator) => [locatorKey(locator), locator])).values()];
-  const headsFor = (locator: Locator): PageNode[][] => examples.map(({ scope }) => headsOf(locator, scope));
+  const headsFor = (locator: RowLocator): PageNode[][] => examples.map(({ scope }) => headsOf(locator, scope));
   const alike = Map.groupBy(locators, (locator) =>
     headsFor(locator)
       .map((heads) => heads.map(({ index }) => index))
       .join(";"),
   );
   const layouts = [...alike.values()].flatMap((group) => {
-    const best = group.sort((a, b) => b.weight - a.weight).slice(0, MOST_LOCATORS);
-    return [false, true].map((spans) => ({ ...align(examples, headsFor(best[0] as Locator), spans), locators: best }));
+    // A narrowing that the examples do not call for could only lose rows.
+    const fewest = Math.min(...group.map(narrowings));
+    const best = group
+      .filter((locator) => narrowings(locator) === fewest)
+      .sort((a, b) => b.weight - a.weight)
+      .slice(0, MOST_LOCATORS);
+    return [false, true].map((spans) => ({
+      ...align(examples, headsFor(best[0] as RowLocator), spans),
+      locators: best,
+    }));
   });
   const most = Math.max(1, ...layouts.map(({ found }) => found));
   const isSingle = ({ rowCount }: Layout): number => Number(rowCount <= examples.length);

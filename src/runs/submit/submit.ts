@@ -2,6 +2,7 @@ import { credentialsOfProfile } from "../../account/profiles.ts";
 import { requireQuota } from "../../account/quota.ts";
 import { openCredentials } from "../../account/vault.ts";
 import { requireModel } from "../../agent/models/tiers.ts";
+import { loadExtractor } from "../../extractors/store.ts";
 import { describeFile } from "../../files/files.ts";
 import { allowedUrl } from "../../policy/typed-url.ts";
 import { type Caller, requireScope, unionOf } from "../../protocol/caller.ts";
@@ -28,7 +29,7 @@ export async function checkResources(env: Env, caller: Caller, request: RunPlan[
   }
   const items = itemsOf(request).map(({ item }) => item);
   // An act's instruction may be served from the plan cache, with no model.
-  if (request.goal || items.some(({ extract, optional }) => extract && !optional)) {
+  if (request.goal || items.some(({ extract, optional }) => extract && !extract.extractor && !optional)) {
     requireScope(caller, "inference");
     if (!request.session_id) requireModel(env, request.tier ?? "performance");
   }
@@ -37,6 +38,9 @@ export async function checkResources(env: Env, caller: Caller, request: RunPlan[
     openCredentials(env, caller, named),
     credentialsOfProfile(env, caller, request.profile),
     request.session_id ? describeSession(env, caller, request.session_id) : undefined,
+    ...items.flatMap(({ extract }) =>
+      extract?.extractor ? loadExtractor(env, caller, extract.extractor, "info") : [],
+    ),
     ...(request.file_ids ?? []).map((id) => describeFile(env, caller, id)),
   ]);
   return unionOf(named, ofProfile, ...used.map((info) => info?.credential_ids));

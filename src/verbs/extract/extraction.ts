@@ -22,6 +22,7 @@ const SMALLEST_SPLIT_CHARS = 1500;
 
 export interface Page {
   title: string;
+  url: string;
   lines: readonly Line[];
   links: Links;
 }
@@ -53,14 +54,14 @@ export class Extraction {
   }
 
   async run(): Promise<Merged> {
-    const { title, lines, links } = this.#page;
+    const { lines, links } = this.#page;
     const { budgetChars } = this.#inference;
     const schemaChars = JSON.stringify(toModelSchema(this.#schema.graph).jsonSchema).length;
     let partChars = Math.max(budgetChars - schemaChars, Math.floor(budgetChars / 4));
     const rows = toRows(lines, partChars, this.#request.includeLinks ? links : undefined);
     if (sizeOf(rows) <= partChars) {
       try {
-        return { data: await this.#asker(this.#schema)((task) => pagePrompt(task, title, rows)), disputes: [] };
+        return { data: await this.#asker(this.#schema)((task) => pagePrompt(task, this.#page, rows)), disputes: [] };
       } catch (error) {
         partChars = this.#smallerPart(rows, error);
       }
@@ -101,7 +102,7 @@ export class Extraction {
         return [];
       }
       try {
-        const value = await ask((task) => partPrompt(task, this.#page.title, rows, example));
+        const value = await ask((task) => partPrompt(task, this.#page, rows, example));
         if (!this.#request.schema && !isBlank(value)) {
           example ??= this.#page.links.tokenize(firstItems(value));
           queue.concurrency = PARTS_AT_ONCE;

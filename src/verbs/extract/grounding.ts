@@ -5,6 +5,9 @@ import type { RowCheck } from "./grounding/rows.ts";
 import { isObject } from "./json.ts";
 import type { Shape } from "./schema/shape.ts";
 
+/** The page lacks the value altogether, rather than having it in the wrong place. */
+export const isAbsence = (reason: string): boolean => reason.startsWith("The page does not contain");
+
 function doubt(value: unknown, evidence: Evidence): string | undefined {
   if (typeof value === "number" && !evidence.hasNumber(value)) return "The page does not contain this number.";
   if (typeof value !== "string" || evidence.hasText(value)) return undefined;

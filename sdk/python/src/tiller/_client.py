@@ -1,13 +1,13 @@
 from collections.abc import Mapping
-from typing import Any, Self, cast
+from typing import Any, Self, Unpack, cast, overload
 
 import httpx
 
 from ._browser import Browsers
-from ._resources import Automations, Credentials, Files, Keys, Profiles, Runs
-from ._session import Sessions
-from ._transport import Transport
-from .types import UsageReport
+from ._resources import Automations, Credentials, Extractors, Files, Keys, Profiles, Runs
+from ._session import Data, Extraction, Sessions, typed_extraction
+from ._transport import Transport, given
+from .types import ExtractOnceKeywords, ReadAnswer, ReadRequest, UsageReport
 
 
 class Tiller:
@@ -33,9 +33,35 @@ class Tiller:
         self.credentials = Credentials(transport)
         self.profiles = Profiles(transport)
         self.files = Files(transport)
+        self.extractors = Extractors(transport)
         self.runs = Runs(transport)
         self.automations = Automations(transport)
         self.keys = Keys(transport)
+
+    def read(self, address: str | None = None, /, **fields: Unpack[ReadRequest]) -> ReadAnswer:
+        """Reads a page, a PDF or a file, with no session. The URL may come first, without its name."""
+        return cast(ReadAnswer, self.request("POST", "/v1/read", body=given({"url": address, **fields})))
+
+    @overload
+    def extract(
+        self, instruction: str | None = None, *, schema: type[Data], **fields: Unpack[ExtractOnceKeywords]
+    ) -> Extraction[Data]: ...
+
+    @overload
+    def extract(
+        self,
+        instruction: str | None = None,
+        *,
+        schema: Mapping[str, Any] | None = None,
+        **fields: Unpack[ExtractOnceKeywords],
+    ) -> Extraction[Any]: ...
+
+    def extract(
+        self, instruction: str | None = None, *, schema: Any = None, **fields: Unpack[ExtractOnceKeywords]
+    ) -> Extraction[Any]:
+        """Like a session's `extract`, with no session."""
+        body = given({"instruction": instruction, "schema": schema, **fields})
+        return typed_extraction(self.request("POST", "/v1/extract", body=body), schema)
 
     def usage(self, *, from_: str | None = None, to: str | None = None) -> UsageReport:
         return cast(UsageReport, self.request("GET", "/v1/usage", query={"from": from_, "to": to}))

@@ -64,6 +64,20 @@ class Files(_ReadableCollection[types.FileInfo]):
         return cast(types.FileList, self._transport.json("GET", self._path, query=query))
 
 
+class Extractors(_ReadableCollection[types.ExtractorInfo]):
+    _path = "/v1/extractors"
+
+    def create(self, **fields: Unpack[types.ExtractorRequest]) -> types.ExtractorInfo:
+        return cast(types.ExtractorInfo, self._transport.json("POST", self._path, body=given(fields)))
+
+    def add_examples(self, id: str, **fields: Unpack[types.ExamplesRequest]) -> types.ExtractorInfo:
+        path = f"{item_path(self._path, id)}/examples"
+        return cast(types.ExtractorInfo, self._transport.json("POST", path, body=given(fields)))
+
+    def list(self, **query: Unpack[types.ListingQuery]) -> types.ExtractorList:
+        return cast(types.ExtractorList, self._transport.json("GET", self._path, query=query))
+
+
 class Runs(_ReadableCollection[types.RunInfo]):
     _path = "/v1/runs"
 

@@ -11,6 +11,7 @@ from .types import (
     BrowserChange,
     BrowserOptions,
     ExtractKeywords,
+    ExtractSource,
     ExtractWarning,
     ObserveAnswer,
     ObserveKeywords,
@@ -28,11 +29,19 @@ Data = TypeVar("Data")
 class Extraction(TypedDict, Generic[Data]):
     data: Data
     url: str
+    sources: dict[str, ExtractSource]
+    """Where on the page each value stands, by its JSON Pointer"""
     warnings: NotRequired[list[ExtractWarning]]
-    """Values that the page does not contain"""
+    """Values that the page does not bear out, and fields that an extractor could not read"""
     truncated: NotRequired[bool]
     """True when part of the page went unread"""
     provenance: Provenance
+
+
+def typed_extraction(answer: Any, schema: Any) -> Extraction[Any]:
+    if is_type(schema):
+        answer["data"] = parse_data(schema, answer["data"], answer.get("provenance", {}).get("requestId"))
+    return cast(Extraction[Any], answer)
 
 
 def _to_body(keywords: Mapping[str, Any]) -> dict[str, Any]:
@@ -76,10 +85,7 @@ class Session:
         self, instruction: str | None = None, *, schema: Any = None, **options: Unpack[ExtractKeywords]
     ) -> Extraction[Any]:
         """With a Pydantic model, or another type that Pydantic knows, `data` is an instance of it."""
-        answer = self._call("extract", instruction=instruction, schema=schema, **options)
-        if is_type(schema):
-            answer["data"] = parse_data(schema, answer["data"], answer.get("provenance", {}).get("requestId"))
-        return cast(Extraction[Any], answer)
+        return typed_extraction(self._call("extract", instruction=instruction, schema=schema, **options), schema)
 
     def script(self, **fields: Unpack[RecordRequest]) -> RecordedScript:
         """What it has done, as the fields of `runs.create` or an automation's `run`. Each input becomes a variable."""

@@ -15,6 +15,8 @@ from ._errors import ElementError, RateLimitError, SessionClosedError, StaleFram
 
 _LOCAL_URL = "http://127.0.0.1:8787"
 _DEFAULT_TIMEOUT_MS = 90_000
+_EXAMPLE_MS = 60_000
+"""What the service gives each example of an extractor."""
 _FIRST_PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 8
 
@@ -150,7 +152,8 @@ class Transport:
     def _timeout_ms_for(self, body: Mapping[str, Any]) -> float:
         if self._timeout_ms is not None:
             return self._timeout_ms
-        named = body.get("timeoutMs", body.get("ms"))
+        for_examples = len(body.get("examples") or ()) * _EXAMPLE_MS
+        named = body.get("timeoutMs", body.get("timeout_ms", body.get("ms", for_examples)))
         return _DEFAULT_TIMEOUT_MS + (max(named, 0) if isinstance(named, int | float) else 0)
 
     def _attempt(self, request: httpx.Request, seconds: float) -> httpx.Response:

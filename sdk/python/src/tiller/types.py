@@ -2,7 +2,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NotRequired, TypedDict
 
-ServiceErrorCode = Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rejected", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout"]
+ServiceErrorCode = Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rejected", "extractor_mismatch", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout"]
 
 
 class BrowserInfo(TypedDict):
@@ -328,6 +328,13 @@ class ExtractWarning(TypedDict):
     reason: str
 
 
+class ExtractSource(TypedDict):
+    text: str
+    """The page's own words around the value"""
+    label: NotRequired[str]
+    """What the page calls it, or its path in the page's structured data"""
+
+
 class CredentialInfo(TypedDict):
     id: str
     name: str
@@ -366,7 +373,7 @@ class FileList(TypedDict):
 
 
 class RunError(TypedDict):
-    code: Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rejected", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout", "max_steps", "no_progress", "gave_up", "challenge", "download_failed", "expectation_failed"]
+    code: Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rejected", "extractor_mismatch", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout", "max_steps", "no_progress", "gave_up", "challenge", "download_failed", "expectation_failed"]
     message: str
     details: NotRequired[dict[str, Any]]
 
@@ -671,6 +678,65 @@ class Callback(TypedDict):
     timestamp: str
 
 
+class ReadAnswer(TypedDict):
+    url: str
+    title: str
+    content: NotRequired[str]
+    """For markdown, text and tree"""
+    file: NotRequired[FileInfo]
+    """For screenshot and pdf"""
+    truncated: bool
+
+
+class ExtractorField(TypedDict):
+    path: str
+    """A JSON Pointer into `data`, with \"*\" for the items of a list"""
+    rule: str | None
+    """Its strongest rule, in words. Null if none was learned"""
+
+
+class ExampleWarning(TypedDict):
+    path: str
+    """A JSON Pointer into `data`"""
+    value: Any
+    reason: str
+    example: int
+    """Its index in `examples`"""
+
+
+class ExtractorSummary(TypedDict):
+    id: str
+    name: str | None
+    created_at: str
+    updated_at: str
+    credential_ids: NotRequired[list[str]]
+    """Those behind its examples. A limited key needs them all"""
+
+
+class ExtractorInfoExample(TypedDict):
+    url: str
+    data: Any
+
+
+class ExtractorInfo(TypedDict):
+    id: str
+    name: str | None
+    created_at: str
+    updated_at: str
+    credential_ids: NotRequired[list[str]]
+    """Those behind its examples. A limited key needs them all"""
+    schema: Mapping[str, Any] | type[Any]
+    examples: list[ExtractorInfoExample]
+    fields: list[ExtractorField]
+    warnings: list[ExampleWarning]
+    """Where the rules do not reproduce an example"""
+
+
+class ExtractorList(TypedDict):
+    extractors: list[ExtractorSummary]
+    has_more: bool
+
+
 class BrowserOptionsViewport(TypedDict):
     width: int
     height: int
@@ -826,17 +892,25 @@ class ExtractRequest(TypedDict):
     """What to take from the page"""
     schema: NotRequired[Mapping[str, Any] | type[Any]]
     """JSON Schema that `data` will satisfy"""
+    extractor: NotRequired[str]
+    """A learned extractor's id, which reads the page with no model"""
     includeLinks: NotRequired[bool]
-    """Lets link targets into the result"""
+    """Lets link targets and image addresses into the result"""
     timeoutMs: NotRequired[int]
     """For the whole call; 30,000 by default"""
+    source: NotRequired[Literal["page", "download"]]
+    """download: the session's latest, such as a PDF"""
 
 
 class ExtractKeywords(TypedDict):
+    extractor: NotRequired[str]
+    """A learned extractor's id, which reads the page with no model"""
     include_links: NotRequired[bool]
-    """Lets link targets into the result"""
+    """Lets link targets and image addresses into the result"""
     timeout_ms: NotRequired[int]
     """For the whole call; 30,000 by default"""
+    source: NotRequired[Literal["page", "download"]]
+    """download: the session's latest, such as a PDF"""
 
 
 class NewCredential(TypedDict):
@@ -1023,6 +1097,165 @@ class NewKey(TypedDict):
     scopes: list[Literal["read", "execute", "inference", "vault", "manage", "admin"]]
     credential_ids: NotRequired[list[str] | None]
     """The only credentials that the key may use"""
+
+
+class ReadRequest(TypedDict):
+    url: NotRequired[str]
+    """A page, a PDF or a text file"""
+    file_id: NotRequired[str]
+    """In place of url: a PDF, text or HTML file of the Workspace, such as a download"""
+    format: NotRequired[Literal["markdown", "text", "tree", "screenshot", "pdf"]]
+    main_only: NotRequired[bool]
+    """Leaves out navigation and boilerplate"""
+    max_chars: NotRequired[int]
+    offset: NotRequired[int]
+    """Characters to skip, for reading on"""
+    ttl_seconds: NotRequired[int]
+    credential_ids: NotRequired[list[str]]
+    viewport: NotRequired[BrowserOptionsViewport]
+    locale: NotRequired[str]
+    timezone: NotRequired[str]
+    allowed_domains: NotRequired[list[str]]
+    blocked_domains: NotRequired[list[str]]
+    allow_risks: NotRequired[list[Literal["delete", "purchase", "transfer", "account"]]]
+    input: NotRequired[Literal["synthetic", "trusted"]]
+    profile: NotRequired[str]
+    file_ids: NotRequired[list[str]]
+    http_auth: NotRequired[BrowserOptionsHttpAuth]
+    """Answers Basic challenges from the credential's origins"""
+    ignore_certificate_errors: NotRequired[bool]
+    geolocation: NotRequired[BrowserOptionsGeolocation]
+    tier: NotRequired[Literal["performance", "sovereign"]]
+    region: NotRequired[Literal["wnam", "enam", "sam", "weur", "eeur", "apac", "apac-ne", "apac-se", "oc", "afr", "me", "eu"]]
+    """Places the session object only, not the browser"""
+
+
+class ExtractOnceRequest(TypedDict):
+    url: NotRequired[str]
+    """A page, a PDF or a text file"""
+    file_id: NotRequired[str]
+    """In place of url: a PDF, text or HTML file of the Workspace, such as a download"""
+    instruction: NotRequired[str]
+    """What to take from the page"""
+    schema: NotRequired[Mapping[str, Any] | type[Any]]
+    """JSON Schema that `data` will satisfy"""
+    extractor: NotRequired[str]
+    """A learned extractor's id, which reads the page with no model"""
+    include_links: NotRequired[bool]
+    """Lets link targets and image addresses into the result"""
+    timeout_ms: NotRequired[int]
+    """For the whole call; 30,000 by default"""
+    ttl_seconds: NotRequired[int]
+    credential_ids: NotRequired[list[str]]
+    viewport: NotRequired[BrowserOptionsViewport]
+    locale: NotRequired[str]
+    timezone: NotRequired[str]
+    allowed_domains: NotRequired[list[str]]
+    blocked_domains: NotRequired[list[str]]
+    allow_risks: NotRequired[list[Literal["delete", "purchase", "transfer", "account"]]]
+    input: NotRequired[Literal["synthetic", "trusted"]]
+    profile: NotRequired[str]
+    file_ids: NotRequired[list[str]]
+    http_auth: NotRequired[BrowserOptionsHttpAuth]
+    """Answers Basic challenges from the credential's origins"""
+    ignore_certificate_errors: NotRequired[bool]
+    geolocation: NotRequired[BrowserOptionsGeolocation]
+    tier: NotRequired[Literal["performance", "sovereign"]]
+    region: NotRequired[Literal["wnam", "enam", "sam", "weur", "eeur", "apac", "apac-ne", "apac-se", "oc", "afr", "me", "eu"]]
+    """Places the session object only, not the browser"""
+
+
+class ExtractOnceKeywords(TypedDict):
+    url: NotRequired[str]
+    """A page, a PDF or a text file"""
+    file_id: NotRequired[str]
+    """In place of url: a PDF, text or HTML file of the Workspace, such as a download"""
+    extractor: NotRequired[str]
+    """A learned extractor's id, which reads the page with no model"""
+    include_links: NotRequired[bool]
+    """Lets link targets and image addresses into the result"""
+    timeout_ms: NotRequired[int]
+    """For the whole call; 30,000 by default"""
+    ttl_seconds: NotRequired[int]
+    credential_ids: NotRequired[list[str]]
+    viewport: NotRequired[BrowserOptionsViewport]
+    locale: NotRequired[str]
+    timezone: NotRequired[str]
+    allowed_domains: NotRequired[list[str]]
+    blocked_domains: NotRequired[list[str]]
+    allow_risks: NotRequired[list[Literal["delete", "purchase", "transfer", "account"]]]
+    input: NotRequired[Literal["synthetic", "trusted"]]
+    profile: NotRequired[str]
+    file_ids: NotRequired[list[str]]
+    http_auth: NotRequired[BrowserOptionsHttpAuth]
+    """Answers Basic challenges from the credential's origins"""
+    ignore_certificate_errors: NotRequired[bool]
+    geolocation: NotRequired[BrowserOptionsGeolocation]
+    tier: NotRequired[Literal["performance", "sovereign"]]
+    region: NotRequired[Literal["wnam", "enam", "sam", "weur", "eeur", "apac", "apac-ne", "apac-se", "oc", "afr", "me", "eu"]]
+    """Places the session object only, not the browser"""
+
+
+class ExtractorExample(TypedDict):
+    url: NotRequired[str]
+    """A page, a PDF or a text file"""
+    file_id: NotRequired[str]
+    """In place of url: a PDF, text or HTML file of the Workspace, such as a download"""
+    data: NotRequired[Any]
+    """What to get from this page. Without it, a model reads the page once"""
+
+
+class ExtractorRequest(TypedDict):
+    name: NotRequired[str]
+    schema: Mapping[str, Any] | type[Any]
+    """JSON Schema that names the fields"""
+    examples: list[ExtractorExample]
+    ttl_seconds: NotRequired[int]
+    credential_ids: NotRequired[list[str]]
+    viewport: NotRequired[BrowserOptionsViewport]
+    locale: NotRequired[str]
+    timezone: NotRequired[str]
+    allowed_domains: NotRequired[list[str]]
+    blocked_domains: NotRequired[list[str]]
+    allow_risks: NotRequired[list[Literal["delete", "purchase", "transfer", "account"]]]
+    input: NotRequired[Literal["synthetic", "trusted"]]
+    profile: NotRequired[str]
+    file_ids: NotRequired[list[str]]
+    http_auth: NotRequired[BrowserOptionsHttpAuth]
+    """Answers Basic challenges from the credential's origins"""
+    ignore_certificate_errors: NotRequired[bool]
+    geolocation: NotRequired[BrowserOptionsGeolocation]
+    tier: NotRequired[Literal["performance", "sovereign"]]
+    region: NotRequired[Literal["wnam", "enam", "sam", "weur", "eeur", "apac", "apac-ne", "apac-se", "oc", "afr", "me", "eu"]]
+    """Places the session object only, not the browser"""
+
+
+class ExamplesRequest(TypedDict):
+    examples: NotRequired[list[ExtractorExample]]
+    url: NotRequired[str]
+    """A page, a PDF or a text file"""
+    file_id: NotRequired[str]
+    """In place of url: a PDF, text or HTML file of the Workspace, such as a download"""
+    data: NotRequired[Any]
+    """What to get from this page. Without it, a model reads the page once"""
+    ttl_seconds: NotRequired[int]
+    credential_ids: NotRequired[list[str]]
+    viewport: NotRequired[BrowserOptionsViewport]
+    locale: NotRequired[str]
+    timezone: NotRequired[str]
+    allowed_domains: NotRequired[list[str]]
+    blocked_domains: NotRequired[list[str]]
+    allow_risks: NotRequired[list[Literal["delete", "purchase", "transfer", "account"]]]
+    input: NotRequired[Literal["synthetic", "trusted"]]
+    profile: NotRequired[str]
+    file_ids: NotRequired[list[str]]
+    http_auth: NotRequired[BrowserOptionsHttpAuth]
+    """Answers Basic challenges from the credential's origins"""
+    ignore_certificate_errors: NotRequired[bool]
+    geolocation: NotRequired[BrowserOptionsGeolocation]
+    tier: NotRequired[Literal["performance", "sovereign"]]
+    region: NotRequired[Literal["wnam", "enam", "sam", "weur", "eeur", "apac", "apac-ne", "apac-se", "oc", "afr", "me", "eu"]]
+    """Places the session object only, not the browser"""
 
 
 class ObserveOptions(TypedDict):

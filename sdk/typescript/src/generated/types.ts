@@ -18,6 +18,7 @@ export type ServiceErrorCode =
   | "element_not_found"
   | "not_actionable"
   | "rejected"
+  | "extractor_mismatch"
   | "rate_limited"
   | "capacity"
   | "internal"
@@ -354,10 +355,19 @@ export interface ExtractWarning {
   reason: string;
 }
 
+export interface ExtractSource {
+  /** The page's own words around the value */
+  text: string;
+  /** What the page calls it, or its path in the page's structured data */
+  label?: string;
+}
+
 export interface ExtractAnswer {
   data: unknown;
   url: string;
-  /** Values that the page does not contain, or has only in another row */
+  /** Where on the page each value stands, by its JSON Pointer */
+  sources: Record<string, ExtractSource>;
+  /** Values that the page does not bear out, and fields that an extractor could not read */
   warnings?: ExtractWarning[];
   /** True when part of the page went unread */
   truncated?: boolean;
@@ -419,6 +429,7 @@ export interface RunError {
     | "element_not_found"
     | "not_actionable"
     | "rejected"
+    | "extractor_mismatch"
     | "rate_limited"
     | "capacity"
     | "internal"
@@ -732,6 +743,65 @@ export interface Callback {
   timestamp: string;
 }
 
+export interface ReadAnswer {
+  url: string;
+  title: string;
+  /** For markdown, text and tree */
+  content?: string;
+  /** For screenshot and pdf */
+  file?: FileInfo;
+  truncated: boolean;
+}
+
+export interface ExtractorField {
+  /** A JSON Pointer into `data`, with "*" for the items of a list */
+  path: string;
+  /** Its strongest rule, in words. Null if none was learned */
+  rule: string | null;
+}
+
+export interface ExampleWarning {
+  /** A JSON Pointer into `data` */
+  path: string;
+  value: unknown;
+  reason: string;
+  /** Its index in `examples` */
+  example: number;
+}
+
+export interface ExtractorSummary {
+  id: string;
+  name: string | null;
+  created_at: string;
+  updated_at: string;
+  /** Those behind its examples. A limited key needs them all */
+  credential_ids?: string[];
+}
+
+export interface ExtractorInfoExample {
+  url: string;
+  data: unknown;
+}
+
+export interface ExtractorInfo {
+  id: string;
+  name: string | null;
+  created_at: string;
+  updated_at: string;
+  /** Those behind its examples. A limited key needs them all */
+  credential_ids?: string[];
+  schema: Schema;
+  examples: ExtractorInfoExample[];
+  fields: ExtractorField[];
+  /** Where the rules do not reproduce an example */
+  warnings: ExampleWarning[];
+}
+
+export interface ExtractorList {
+  extractors: ExtractorSummary[];
+  has_more: boolean;
+}
+
 export interface BrowserOptionsViewport {
   width: number;
   height: number;
@@ -882,10 +952,14 @@ export interface ExtractRequest {
   instruction?: string;
   /** JSON Schema that `data` will satisfy */
   schema?: Schema;
-  /** Lets link targets into the result */
+  /** A learned extractor's id, which reads the page with no model */
+  extractor?: string;
+  /** Lets link targets and image addresses into the result */
   includeLinks?: boolean;
   /** For the whole call; 30,000 by default */
   timeoutMs?: number;
+  /** download: the session's latest, such as a PDF */
+  source?: "page" | "download";
 }
 
 export interface NewCredential {
@@ -1101,6 +1175,134 @@ export interface UsageQuery {
   from?: string;
   /** The last UTC day, included; by default today */
   to?: string;
+}
+
+export interface ReadRequest {
+  /** A page, a PDF or a text file */
+  url?: string;
+  /** In place of url: a PDF, text or HTML file of the Workspace, such as a download */
+  file_id?: string;
+  format?: "markdown" | "text" | "tree" | "screenshot" | "pdf";
+  /** Leaves out navigation and boilerplate */
+  main_only?: boolean;
+  max_chars?: number;
+  /** Characters to skip, for reading on */
+  offset?: number;
+  ttl_seconds?: number;
+  credential_ids?: string[];
+  viewport?: BrowserOptionsViewport;
+  locale?: string;
+  timezone?: string;
+  allowed_domains?: string[];
+  blocked_domains?: string[];
+  allow_risks?: ("delete" | "purchase" | "transfer" | "account")[];
+  input?: "synthetic" | "trusted";
+  profile?: string;
+  file_ids?: string[];
+  /** Answers Basic challenges from the credential's origins */
+  http_auth?: BrowserOptionsHttpAuth;
+  ignore_certificate_errors?: boolean;
+  geolocation?: BrowserOptionsGeolocation;
+  tier?: "performance" | "sovereign";
+  /** Places the session object only, not the browser */
+  region?: "wnam" | "enam" | "sam" | "weur" | "eeur" | "apac" | "apac-ne" | "apac-se" | "oc" | "afr" | "me" | "eu";
+}
+
+export interface ExtractOnceRequest {
+  /** A page, a PDF or a text file */
+  url?: string;
+  /** In place of url: a PDF, text or HTML file of the Workspace, such as a download */
+  file_id?: string;
+  /** What to take from the page */
+  instruction?: string;
+  /** JSON Schema that `data` will satisfy */
+  schema?: Schema;
+  /** A learned extractor's id, which reads the page with no model */
+  extractor?: string;
+  /** Lets link targets and image addresses into the result */
+  include_links?: boolean;
+  /** For the whole call; 30,000 by default */
+  timeout_ms?: number;
+  ttl_seconds?: number;
+  credential_ids?: string[];
+  viewport?: BrowserOptionsViewport;
+  locale?: string;
+  timezone?: string;
+  allowed_domains?: string[];
+  blocked_domains?: string[];
+  allow_risks?: ("delete" | "purchase" | "transfer" | "account")[];
+  input?: "synthetic" | "trusted";
+  profile?: string;
+  file_ids?: string[];
+  /** Answers Basic challenges from the credential's origins */
+  http_auth?: BrowserOptionsHttpAuth;
+  ignore_certificate_errors?: boolean;
+  geolocation?: BrowserOptionsGeolocation;
+  tier?: "performance" | "sovereign";
+  /** Places the session object only, not the browser */
+  region?: "wnam" | "enam" | "sam" | "weur" | "eeur" | "apac" | "apac-ne" | "apac-se" | "oc" | "afr" | "me" | "eu";
+}
+
+export interface ExtractorExample {
+  /** A page, a PDF or a text file */
+  url?: string;
+  /** In place of url: a PDF, text or HTML file of the Workspace, such as a download */
+  file_id?: string;
+  /** What to get from this page. Without it, a model reads the page once */
+  data?: unknown;
+}
+
+export interface ExtractorRequest {
+  name?: string;
+  /** JSON Schema that names the fields */
+  schema: Schema;
+  examples: ExtractorExample[];
+  ttl_seconds?: number;
+  credential_ids?: string[];
+  viewport?: BrowserOptionsViewport;
+  locale?: string;
+  timezone?: string;
+  allowed_domains?: string[];
+  blocked_domains?: string[];
+  allow_risks?: ("delete" | "purchase" | "transfer" | "account")[];
+  input?: "synthetic" | "trusted";
+  profile?: string;
+  file_ids?: string[];
+  /** Answers Basic challenges from the credential's origins */
+  http_auth?: BrowserOptionsHttpAuth;
+  ignore_certificate_errors?: boolean;
+  geolocation?: BrowserOptionsGeolocation;
+  tier?: "performance" | "sovereign";
+  /** Places the session object only, not the browser */
+  region?: "wnam" | "enam" | "sam" | "weur" | "eeur" | "apac" | "apac-ne" | "apac-se" | "oc" | "afr" | "me" | "eu";
+}
+
+export interface ExamplesRequest {
+  examples?: ExtractorExample[];
+  /** A page, a PDF or a text file */
+  url?: string;
+  /** In place of url: a PDF, text or HTML file of the Workspace, such as a download */
+  file_id?: string;
+  /** What to get from this page. Without it, a model reads the page once */
+  data?: unknown;
+  ttl_seconds?: number;
+  credential_ids?: string[];
+  viewport?: BrowserOptionsViewport;
+  locale?: string;
+  timezone?: string;
+  allowed_domains?: string[];
+  blocked_domains?: string[];
+  allow_risks?: ("delete" | "purchase" | "transfer" | "account")[];
+  input?: "synthetic" | "trusted";
+  profile?: string;
+  file_ids?: string[];
+  /** Answers Basic challenges from the credential's origins */
+  http_auth?: BrowserOptionsHttpAuth;
+  ignore_certificate_errors?: boolean;
+  geolocation?: BrowserOptionsGeolocation;
+  tier?: "performance" | "sovereign";
+  /** Places the session object only, not the browser */
+  region?: "wnam" | "enam" | "sam" | "weur" | "eeur" | "apac" | "apac-ne" | "apac-se" | "oc" | "afr" | "me" | "eu";
 }
 
 export interface ObserveOptions {

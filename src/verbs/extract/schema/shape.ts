@@ -45,6 +45,14 @@ export class Shape {
     return this.isChoice(null) || this.types.has("null") || this.types.size + this.#choices.size === 0;
   }
 
+  get choices(): unknown[] {
+    return [...this.#choices];
+  }
+
+  get propertyNames(): string[] {
+    return [...new Set(this.#nodes.flatMap(({ properties }) => Object.keys(properties ?? {})))];
+  }
+
   get isTuple(): boolean {
     return this.#tupleLength > 0;
   }

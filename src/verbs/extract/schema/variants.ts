@@ -44,6 +44,17 @@ export function forPart(graph: SchemaGraph): SchemaGraph {
   return { root: canBeEmpty ? root : orNull(root), definitions };
 }
 
+/** For extractors, which give null for whatever they cannot read and every row that they can. */
+export function withGaps(graph: SchemaGraph): SchemaGraph {
+  return mapGraph(graph, (source) => {
+    const node = without(source, [...ABOUT_THE_WHOLE, ...CONDITIONS, "oneOf", "maxItems", "uniqueItems"]);
+    if (source.oneOf) node.anyOf = [...(node.anyOf ?? []), ...source.oneOf];
+    if (node.type) node.type = [...new Set([node.type, "null"].flat())];
+    if ("const" in node) node.enum = [node.const];
+    return without(node.enum ? { ...node, enum: [...node.enum, null] } : node, ["const"]);
+  });
+}
+
 /** For settling what the parts disagree on: long lists are joined by code, so they stay empty here. */
 export function forOutline(graph: SchemaGraph): SchemaGraph {
   return changeOutsideLists(graph, (node) =>
