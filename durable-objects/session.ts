@@ -131,6 +131,10 @@ export class Session extends DurableObject<Env> implements SessionRpc {
     }, caller.requestId);
   }
 
+  extractedPages(seqs: number[]): Promise<Outcome<string[]>> {
+    return attempt(() => this.#session.state.journal.pages(seqs));
+  }
+
   downloads(): Promise<Outcome<Download[]>> {
     return attempt(() => this.#session.state.downloads.list);
   }

@@ -19,6 +19,8 @@ export interface SessionRpc {
   change(caller: Caller, change: BrowserChange): Promise<Outcome<BrowserInfo>>;
   /** What it has done so far; for a run, what that run did. */
   example(caller: Caller): Promise<Outcome<Example>>;
+  /** For these entries of its journal: each page with what a model took from it, as JSON. */
+  extractedPages(seqs: number[]): Promise<Outcome<string[]>>;
   close(): Promise<Outcome<BrowserInfo>>;
   /** Closes it, and deletes what it would keep for a day. */
   erase(): Promise<Outcome<void>>;

@@ -184,6 +184,34 @@ test("a model reads an example without data once, and PDFs of one layout need it
   expect(model.requests).toHaveLength(1);
 });
 
+test("a recorded extraction becomes an extractor, unless it chose by meaning", async () => {
+  const browser = await stack.service.open({ url: exampleOf(CHAIR).url });
+  model.queue({ name: CHAIR.name, price: CHAIR.price }, { name: "Stool", price: 19 });
+  for (const instruction of ["The product", "The cheapest related item"])
+    ok(await browser.verb("extract", { instruction }));
+  const record = async () => ok(await stack.service.post(`${browser.path}/script`)).run.script;
+  const script = (await record()).filter((item) => item.extract);
+  expect(script).toMatchObject([
+    { extract: { extractor: expect.any(String) } },
+    { extract: { instruction: expect.any(String) } },
+  ]);
+  expect(await record()).toContainEqual(script[0]);
+  const run = await runToEnd(stack.service, { session_id: browser.id, url: exampleOf(DESK).url, script: [script[0]] });
+  expect(run).toMatchObject({ output: { name: DESK.name, price: DESK.price }, usage: { inference_calls: 0 } });
+  await browser.close();
+});
+
+test("over MCP, a page is read and an extractor learned and used, with no session", async () => {
+  const call = async (name, input) => {
+    const message = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: input } };
+    return (await stack.service.post("/mcp", message)).text;
+  };
+  const [chair, lamp] = [CHAIR, LAMP].map((product) => exampleOf(product).url);
+  expect(await call("read", { url: chair, main_only: true })).toMatch(/<untrusted.*# Oak chair/);
+  const learned = await call("learn_extractor", { schema: { type: "number" }, examples: [{ url: chair, data: 89.9 }] });
+  expect(await call("extract_url", { url: lamp, extractor: /ext_\w+/.exec(learned)[0] })).toContain("\\n45\\n");
+});
+
 test("a secret in an example's page is neither stored nor read, and a value that the page lacks is reported", async () => {
   const { id } = ok(
     await stack.service.post("/v1/credentials", credentialBody({ allowed_origins: [stack.site.origin] })),

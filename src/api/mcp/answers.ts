@@ -130,7 +130,7 @@ export function extractionText({ data, warnings, truncated }: ExtractAnswer): st
   return joinLines(
     fence(JSON.stringify(data), "data"),
     warnings &&
-      `These values are not on the page; do not rely on them:\n${fence(JSON.stringify(warnings), "warnings")}`,
+      `These values are not on the page, or not in their place; do not rely on them:\n${fence(JSON.stringify(warnings), "warnings")}`,
     truncated && "Part of the page went unread.",
   );
 }

@@ -1,8 +1,10 @@
 // What every tool is made of.
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { z } from "zod";
+import { addressRisks } from "../../policy/gate.ts";
+import { parseUrl } from "../../policy/typed-url.ts";
 import type { Caller, Scope } from "../../protocol/caller.ts";
-import { hasCode } from "../../protocol/errors.ts";
+import { hasCode, TillerError } from "../../protocol/errors.ts";
 import { identifier } from "../../protocol/input.ts";
 import { toPlaceholderName } from "../../protocol/vault.ts";
 import type { Withheld } from "../../protocol/verbs.ts";
@@ -38,6 +40,13 @@ export interface Tool<Input = unknown> {
 
 export function textResult(text: string, isError = false): CallToolResult {
   return { content: [{ type: "text", text }], ...(isError && { isError }) };
+}
+
+/** A new browser's first page is loaded before any step could be withheld. */
+export function refuseRiskyAddress({ caller }: ToolContext, url: string | undefined): void {
+  const risk = url && addressRisks(parseUrl(url).href).find((found) => !caller.mcp?.allowRisks.includes(found));
+  if (risk)
+    throw new TillerError("withheld", `This address carries the risk "${risk}". Open without it, then navigate.`);
 }
 
 /** MCP has no state between calls, so each one names its session. */

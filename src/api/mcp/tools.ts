@@ -1,9 +1,6 @@
 import { z } from "zod";
 import type { ActionDeclaration } from "../../actions/declaration.ts";
 import { type Action, actionDeclarations } from "../../actions/registry.ts";
-import { addressRisks } from "../../policy/gate.ts";
-import { parseUrl } from "../../policy/typed-url.ts";
-import { TillerError } from "../../protocol/errors.ts";
 import { extractRequest } from "../../protocol/extract.ts";
 import { fence } from "../../protocol/fence.ts";
 import { observeFields } from "../../protocol/observation.ts";
@@ -18,8 +15,9 @@ import { observeVerb } from "../../verbs/operations.ts";
 import { actText, candidatesText, extractionText, joinLines, matchesText, pageText, readingText } from "./answers.ts";
 import { approve } from "./approval.ts";
 import { readFile, stageFile } from "./file-tools.ts";
+import { oneCallTools } from "./one-call-tools.ts";
 import { mcpAct, mcpAction, mcpObserve, mcpScreenshot } from "./operations.ts";
-import { pageIfReadable, sessionTool, type Tool, textResult } from "./tool.ts";
+import { pageIfReadable, refuseRiskyAddress, sessionTool, type Tool, textResult } from "./tool.ts";
 
 /** A model must not lift its own gate. The schema does not list such a field, and the refusal says where it belongs. */
 const refused = (advice: string) =>
@@ -39,11 +37,7 @@ const open: Tool<z.output<typeof openOptions>> = {
   scope: "execute",
   input: openOptions,
   async run(context, options) {
-    const [risk] = (options.url ? addressRisks(parseUrl(options.url).href) : []).filter(
-      (found) => !context.caller.mcp?.allowRisks.includes(found),
-    );
-    if (risk)
-      throw new TillerError("withheld", `This address carries the risk "${risk}". Open without it, then navigate.`);
+    refuseRiskyAddress(context, options.url);
     const { id } = await openSession(context.env, context.caller, { ...options, allow_risks: [] });
     return textResult(joinLines(`session ${id}`, await pageIfReadable(context, id)));
   },
@@ -139,7 +133,7 @@ const act = sessionTool({
 
 const extract = sessionTool({
   name: "extract",
-  description: "Have Tiller's model take JSON from the whole page, checked against the page",
+  description: "Take JSON from the whole page, by Tiller's model or an extractor, checked against the page",
   scope: "read",
   readOnly: true,
   params: extractRequest,
@@ -169,6 +163,7 @@ export const tools: readonly Tool[] = [
   suggest,
   act,
   extract,
+  ...oneCallTools,
   script,
   stageFile,
   readFile,

@@ -15,7 +15,7 @@ import type { Driver } from "../../session/driver.ts";
 import type { Found } from "../../session/finder.ts";
 import type { OperationContext } from "../../session/operation.ts";
 import { runAct } from "../../verbs/act/act.ts";
-import { runExtract } from "../../verbs/extract/extract.ts";
+import { extractAndRecord } from "../../verbs/extract/recorded.ts";
 import type { RunVariables } from "../records.ts";
 import { type ActionTemplate, observeOptionsOf, refUse, stepOf, withFencedVariables } from "../script.ts";
 import { describeCondition, fillCondition, readTarget, watch } from "./conditions.ts";
@@ -140,25 +140,17 @@ async function doCheck({ driver }: OperationContext, { item, variables }: Script
 
 async function doReading(context: OperationContext, { item, variables }: ScriptStepInput): Promise<StepEffect> {
   const { driver, caller } = context;
-  const note = (reading: ScriptItem, text?: string): void =>
-    driver.state.journal.addReading(
-      { item: context.redact({ ...reading, as: item.as }), text },
-      driver.position().url,
-      caller.runId,
-    );
   if (item.read) {
     const { isRecordName: _, ...target } = fillTarget(item.read, variables);
     const result = await readTarget(driver, fillTarget(item.read, variables), waitMsOf(item));
-    note({ read: { ...target, exact: target.exact || undefined } }, cutText(result, 500));
+    const read = context.redact({ read: { ...target, exact: target.exact || undefined }, as: item.as });
+    driver.state.journal.addReading({ item: read, text: cutText(result, 500) }, driver.position().url, caller.runId);
     return { result };
   }
   const written = item.extract?.instruction;
-  const answer = await runExtract(context, {
-    ...item.extract,
-    instruction: written && withFencedVariables(written, variables),
-  });
-  note({ extract: { ...item.extract, instruction: written && substitute(written, variables).text } });
-  return extractedEffect(answer);
+  const request = { ...item.extract, instruction: written && withFencedVariables(written, variables) };
+  const extract = { ...item.extract, instruction: written && substitute(written, variables).text };
+  return extractedEffect(await extractAndRecord(context, request, { extract, as: item.as }));
 }
 
 export async function doScriptStep(context: OperationContext, input: ScriptStepInput): Promise<StepEffect> {

@@ -7,6 +7,8 @@ import { tellingTexts, textsGained, textsGone, textsOf } from "./page-change.ts"
 
 const RECENT_STEPS = 12;
 const MOST_MESSAGES = 20;
+const MOST_PAGES = 20;
+const LARGEST_PAGE_BYTES = 1_000_000;
 
 export interface SeenPage {
   url: string;
@@ -51,6 +53,7 @@ export class Journal {
     this.#sql = sql;
     this.#countDownloads = countDownloads;
     sql.exec("CREATE TABLE IF NOT EXISTS journal (seq INTEGER PRIMARY KEY, entry TEXT)");
+    sql.exec("CREATE TABLE IF NOT EXISTS journal_pages_v1 (seq INTEGER PRIMARY KEY, page TEXT)");
     this.#seq = sql.exec<{ seq: number | null }>("SELECT max(seq) AS seq FROM journal").one().seq ?? 0;
   }
 
@@ -104,9 +107,25 @@ export class Journal {
   }
 
   /** An item that only reads, such as an extraction. What the page shows later still belongs to the last step. */
-  addReading(reading: NonNullable<JournalEntry["reading"]>, url: string, runId: string | undefined): void {
+  addReading(
+    reading: NonNullable<JournalEntry["reading"]>,
+    url: string,
+    runId: string | undefined,
+    page?: object,
+  ): void {
     const nothing = { risks: [], credentialIds: [], hasWritten: false };
     this.#write({ version: 1, seq: ++this.#seq, runId, url, step: { type: "read" }, reading, ...nothing });
+    const json = page && JSON.stringify(page);
+    if (!json || new TextEncoder().encode(json).length > LARGEST_PAGE_BYTES) return;
+    this.#sql.exec("INSERT INTO journal_pages_v1 VALUES (?, ?)", this.#seq, json);
+    const surplus = "SELECT seq FROM journal_pages_v1 ORDER BY seq DESC LIMIT -1 OFFSET ?";
+    this.#sql.exec(`DELETE FROM journal_pages_v1 WHERE seq IN (${surplus})`, MOST_PAGES);
+  }
+
+  /** As JSON, what these extractions read and gave, as far as that is still kept. */
+  pages(seqs: readonly number[]): string[] {
+    const query = "SELECT page FROM journal_pages_v1 WHERE seq IN (SELECT value FROM json_each(?)) ORDER BY seq";
+    return Array.from(this.#sql.exec<{ page: string }>(query, JSON.stringify(seqs)), ({ page }) => page);
   }
 
   save(): void {

@@ -5,8 +5,9 @@ import { type AnyOperation, defineOperation } from "../../session/operation.ts";
 import { succeeded } from "../../session/perform.ts";
 import { readOperation } from "../read/read.ts";
 import { withOwnSource } from "../read/source.ts";
-import { extractFrom, runExtract } from "./extract.ts";
+import { extractFrom } from "./extract.ts";
 import type { JsonObject } from "./json.ts";
+import { extractAndRecord } from "./recorded.ts";
 
 /** A page to load, and a model to read it. */
 export const EXAMPLE_MS = 60_000;
@@ -15,12 +16,7 @@ export const extractOperation = defineOperation<ExtractRequest, ExtractAnswer>({
   name: "extract",
   changesPage: () => false,
   timeoutMs: ({ timeoutMs }) => timeoutMs,
-  async run(context, request) {
-    const answer = await runExtract(context, request);
-    const { state } = context.driver;
-    state.journal.addReading({ item: context.redact({ extract: request }) }, context.driver.position().url, undefined);
-    return answer;
-  },
+  run: (context, request) => extractAndRecord(context, request, { extract: request }),
 });
 
 /** This and the next are for a browser that was opened for them. */
