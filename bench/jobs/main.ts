@@ -20,7 +20,7 @@ const LOG_DIR = path.join(import.meta.dirname, "../../.tiller/jobs");
 const { values: flags, positionals: filters } = parseArgs({
   allowPositionals: true,
   options: {
-    way: { type: "string", multiple: true, default: ["steps", "script"] },
+    way: { type: "string", multiple: true, default: ["steps", "replay"] },
     list: { type: "boolean" },
     serve: { type: "boolean" },
   },

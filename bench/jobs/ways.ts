@@ -1,5 +1,4 @@
 // The ways to have Tiller do a job, through its public API alone.
-import { setTimeout as sleep } from "node:timers/promises";
 import type { RunInfo } from "../../src/protocol/runs.ts";
 import type { Answer, Service } from "../support/service.ts";
 import { ByRef } from "./by-ref.ts";
@@ -85,17 +84,15 @@ export class Customer {
   }
 
   async #run(body: RunBody, given: Values): Promise<Report> {
-    const accepted = await this.#service.request<RunInfo>("POST", "/v1/runs", {
+    const accepted = await this.#service.request<RunInfo>("POST", "/v1/runs?wait=60", {
       ...body,
       ...(await this.#stage(given)),
     });
     if (accepted.status >= 300) return notStarted(accepted);
-    const { id } = accepted.body;
-    let run: RunInfo;
-    do {
-      await sleep(250);
-      run = await this.#service.call<RunInfo>("GET", `/v1/runs/${id}`);
-    } while (run.status === "queued" || run.status === "running");
+    let run = accepted.body;
+    while (run.status === "queued" || run.status === "running") {
+      run = await this.#service.call<RunInfo>("GET", `/v1/runs/${run.id}?wait=60`);
+    }
     const { status, error, steps, files, usage, last_observation, output: _, ...rest } = run;
     const at = Number(/\d+/.exec(steps.at(-1)?.item ?? "")?.[0] ?? -1);
     return {

@@ -363,3 +363,40 @@ test("page errors are reported once, and a flood is counted", async () => {
   expect(sizes.errors).toEqual({ returned: 20, total: 500 });
   expect((await browser.observe()).errors).toEqual([]);
 });
+
+test("a field that has no name takes the label drawn for it, and no other", async () => {
+  const browser = await stack.show(`
+    <div><label for=c>Customer</label><select id=c hidden></select><span><span role=combobox tabindex=0>-</span></span></div>
+    <section><h2><label for=b>Body</label></h2>
+      <div><input id=b type=hidden><div><div><div><div contenteditable role=textbox>Text</div></div></div></div></div></section>
+    <div><input type=checkbox><label>Private</label></div>
+    <div><label>Size</label><input><input></div>
+    <div><label for=far>Elsewhere</label><input type=search></div><input id=far hidden>
+    <div><label>Far off</label><div><div><div><input type=number></div></div></div></div>`);
+  expect(names(browser)).toEqual([
+    ...["combobox Customer", "textbox Body", "checkbox Private"],
+    ...["textbox ", "textbox ", "searchbox ", "spinbutton "],
+  ]);
+});
+
+test("the shapes of a diagram are called by their group's caption", async () => {
+  const node = (name, y, cursor = "auto") => `<g transform="translate(20,${y})" cursor="${cursor}">
+    <rect width=120 height=30 fill=tan onclick="document.title='${name}'" />
+    <text x=30 y=20 pointer-events=none>${name}</text>
+    <g><rect x=-5 y=10 width=10 height=10 onclick=0 /></g><g><rect x=115 y=10 width=10 height=10 onclick=0 /></g></g>`;
+  const browser = await stack.show(`<svg width=300 height=200>${node("Filter", 10)}${node("Store", 80, "move")}</svg>`);
+  expect(browser.last.targets.map(({ name }) => name)).toEqual(
+    ["Filter", "Store"].flatMap((name) => [name, `left of ${name}`, `right of ${name}`]),
+  );
+  expect((await browser.act("click", { ref: browser.last.targets[3].ref })).title).toBe("Store");
+});
+
+test("a board's columns are regions called by their headings, empty or not", async () => {
+  const column = (
+    name,
+    cards,
+  ) => `<section style="float:left;width:200px"><div><b>${cards.length}</b> <b>${name}</b></div>
+    <div style="min-height:80px" ondrop=0 onpointerdown=0>${cards.map((card) => `<a href=/${card}>${card}</a>`)}</div></section>`;
+  const { last } = await stack.show(column("Open", ["Leak"]) + column("Done", []));
+  expect(last.tree.match(/\w+ "\w+" \[drop\]/g)).toEqual(['region "Open" [drop]', 'region "Done" [drop]']);
+});

@@ -5,19 +5,19 @@ const done = click("button", "Done");
 
 export const jobs: Job[] = [
   defineJob({
-    name: "import-node",
+    name: "import-flow",
     start: "/",
     steps: [
       click("link", "Main menu"),
       click("link", "Import ctrl-i"),
-      type({ role: "textbox" }, '[{"id":"imported","type":"comment","name":"{{name}}","x":300,"y":400,"wires":[]}]'),
+      type({ role: "textbox" }, '[{"id":"imported","type":"tab","label":"{{name}}"}]'),
       click("button", "Import"),
       deploy,
     ],
-    values: [{ name: "Ask billing first" }, { name: "Runs twice a day" }, { name: "Owned by sales" }],
+    values: [{ name: "Returns" }, { name: "Stock levels" }, { name: "Night shift" }],
     turnedDown: { name: 'The "old" way' },
     stepsAfterSubmit: 1,
-    changes: ({ name }) => ({ [`node/${name}/type`]: "comment", [`node/${name}/flow`]: "Orders" }),
+    changes: ({ name }) => ({ [`node/${name}/type`]: "tab" }),
   }),
   defineJob({
     name: "rename-flow",

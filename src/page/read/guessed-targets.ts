@@ -3,6 +3,7 @@ import type { PageLine } from "../contract.ts";
 import { attribute, matches, rectOf, tagOf, textContent } from "../dom.ts";
 import { elementsWithListeners } from "../hook/channel.ts";
 import { hasHandler, type Invitation, isControlSized, isDraggable, isMachinery, isScriptAnchor } from "./clickables.ts";
+import { dropAreaName } from "./drawn-labels.ts";
 import { GROUP_ROLES } from "./roles.ts";
 import { styleOf } from "./styles.ts";
 import { isWorkableCell, isWorkableRow } from "./tables.ts";
@@ -76,6 +77,8 @@ export function targetRoleOf(
   inside: PageLine[],
 ): string | undefined {
   if (!invitation && (role || inside.length > MOST_LINES_IN_A_PROMPT)) return;
+  // A board's column is a region whether or not it holds cards.
+  if (inside.length === 0 && invitation !== "pointer" && dropAreaName(element)) return;
   const guessed = guessRole(element, role, invitation ?? "handler", inside);
   if (!guessed || !isControlSized(element)) return;
   if (invitation === "pointer") clickables.add(element);

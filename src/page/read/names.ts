@@ -1,6 +1,7 @@
 // Accessible names, as Chromium computes them, with fallbacks for controls that have none.
 import { attribute, eachChild, isElement, isInline, isText, referenced, tagOf, tidy } from "../dom.ts";
 import { isEditor, isTextControl, shownValue } from "../fields.ts";
+import { drawnLabelOf, dropAreaName, figureName } from "./drawn-labels.ts";
 import { hintedName } from "./icons.ts";
 import { CONTROL_ROLES, FIELD_ROLES, ROLES_NAMED_BY_CONTENT } from "./roles.ts";
 import { breaksNumber, styleOf } from "./styles.ts";
@@ -22,7 +23,7 @@ const CAPTIONS = new Map([
   ["svg", "title"],
 ]);
 const DEFAULT_BUTTON_TEXT: Record<string, string> = { submit: "Submit", reset: "Reset", image: "Submit" };
-const NAMED_BY_COLUMN = new Set([...FIELD_ROLES, "checkbox", "radio", "switch", "listbox"]);
+const NAMED_BY_PLACE = new Set([...FIELD_ROLES, "checkbox", "radio", "switch", "listbox"]);
 const HAS_WORDS = /[\p{L}\p{N}]/u;
 const PRIVATE_GLYPHS = /[\ue000-\uf8ff]/g;
 
@@ -130,6 +131,11 @@ export function labelsOf(element: Element, tag: string = tagOf(element)): HTMLLa
 const isSign = (content: string, role: string): boolean =>
   role === "link" ? /\p{Extended_Pictographic}/u.test(content) : role !== "heading" && role !== "gridcell";
 
+function drawnLabel(field: Element): string {
+  const label = drawnLabelOf(field);
+  return label ? labelText([label], { subject: field }) : "";
+}
+
 function columnName(field: Element): string {
   const headers = headersOf(field).filter(
     (header) => !header.querySelector('select,textarea,input:not([type="checkbox"])'),
@@ -161,12 +167,16 @@ export function nameOf(element: Element, role: string, tag: string = tagOf(eleme
   let text = fallback("title");
   if (FIELD_ROLES.has(role))
     text ||= fallback("placeholder") || fallback("aria-placeholder") || fallback("data-placeholder");
-  if (NAMED_BY_COLUMN.has(role)) text ||= columnName(element);
+  if (NAMED_BY_PLACE.has(role)) text ||= drawnLabel(element) || columnName(element);
+  if (role === "region") text ||= dropAreaName(element);
   if (text || !isNamedByContent) return { text, isContent: false };
   if (tag === "input")
     return { text: (element as HTMLInputElement).type === "file" ? "Choose File" : "", isContent: false };
   text = tidy(contentText(element, { subject: element, includeDecoration: true }));
-  return { text: text || (CONTROL_ROLES.has(role) ? tidy(hintedName(element)) : ""), isContent: true };
+  return {
+    text: text || (CONTROL_ROLES.has(role) ? figureName(element) || tidy(hintedName(element)) : ""),
+    isContent: true,
+  };
 }
 
 /** What a person sees written in the element, without any name that its markup gives it. */

@@ -269,8 +269,10 @@ export class Walk {
   #makeTarget(start: number, element: Element, role: string, context: Context): PageLine | undefined {
     const name = nameOf(element, role);
     if (name.isContent && role !== "row") {
-      const saysMore = ({ line }: Entry): boolean =>
-        keepsItsLine(line) || (line.role === "text" && line.name.includes(STRUCK));
+      // The outline of a figure is the figure itself.
+      const isOutline = ({ line, node }: Entry): boolean => node instanceof SVGElement && line.name === name.text;
+      const saysMore = (entry: Entry): boolean =>
+        keepsItsLine(entry.line) ? !isOutline(entry) : entry.line.role === "text" && entry.line.name.includes(STRUCK);
       for (const kept of this.entries.splice(start).filter(saysMore)) {
         kept.line.depth = context.depth;
         this.entries.push(kept);
