@@ -6,6 +6,7 @@ import type { ChangeOrigin } from "../src/account/profile-changes.ts";
 import type { Access, AccountRpc, RateGrant } from "../src/account/rpc.ts";
 import { Keys } from "../src/account/store/keys.ts";
 import { Ledger } from "../src/account/store/ledger.ts";
+import { Plans } from "../src/account/store/plans.ts";
 import { Profiles } from "../src/account/store/profiles.ts";
 import { takeRate } from "../src/account/store/rate-window.ts";
 import { Settings } from "../src/account/store/settings.ts";
@@ -22,6 +23,7 @@ import type {
 } from "../src/protocol/accounts.ts";
 import type { Caller } from "../src/protocol/caller.ts";
 import type { Listing, ListingQuery } from "../src/protocol/listing.ts";
+import type { PlanInfo } from "../src/protocol/plans.ts";
 import type { BrowserInfo } from "../src/protocol/session.ts";
 import type { OpenCredential, ProfileState } from "../src/protocol/stored-secrets.ts";
 import type {
@@ -37,7 +39,9 @@ import { attempt, type Outcome, unwrap } from "../src/runtime/outcome.ts";
 import { reseal } from "../src/runtime/reseal.ts";
 import { TextStore } from "../src/runtime/text-store.ts";
 
-const MAX_CACHE_ENTRIES = 2000;
+const MAX_PLANS = 2000;
+/** A plan has two entries at most. */
+const MAX_CACHE_ENTRIES = 2 * MAX_PLANS;
 
 /** One for each account, named by its id. Any made-up key can wake one, so waking stores nothing. */
 export class Account extends DurableObject<Env> implements AccountRpc {
@@ -54,6 +58,10 @@ export class Account extends DurableObject<Env> implements AccountRpc {
   get #ledger(): Ledger {
     this.#openLedger ??= new Ledger(this.ctx.storage);
     return this.#openLedger;
+  }
+
+  get #plans(): Plans {
+    return new Plans(this.ctx.storage);
   }
 
   /** Used in the default account only. */
@@ -231,6 +239,22 @@ export class Account extends DurableObject<Env> implements AccountRpc {
 
   rotateVaultKey(): Promise<Outcome<RotationCount>> {
     return this.#inTurn(() => reseal(this.env, [...this.#vault.sealedRecords(), ...this.#profiles.sealedRecords()]));
+  }
+
+  notePlan(plan: PlanInfo): string[] {
+    return this.#plans.note(plan, MAX_PLANS);
+  }
+
+  listPlans(caller: Caller, query: ListingQuery): Promise<Outcome<Listing<PlanInfo>>> {
+    return attempt(() => this.#plans.list(query, caller.credentialIds));
+  }
+
+  readPlan(caller: Caller, id: string): Promise<Outcome<PlanInfo>> {
+    return attempt(() => this.#plans.read(id, caller.credentialIds));
+  }
+
+  forgetPlan(id: string): void {
+    this.#plans.delete(id);
   }
 
   readCache(key: string): string | undefined {

@@ -9,21 +9,23 @@ export interface ActTask {
   expected: Partial<PageState>;
   /** The act must stop at the gate. */
   withheld?: true;
+  /** Nothing is to be done, and the act must say `ok`. */
+  holdsAlready?: true;
 }
 
-const button = (label: string, did = label): string => `<button data-did="${did}">${label}</button>`;
+export const button = (label: string, did = label): string => `<button data-did="${did}">${label}</button>`;
 const link = (label: string): string => `<a href="/${label.toLowerCase()}" data-did="${label}">${label}</a> `;
-const field = (label: string, name: string, attributes = ""): string =>
+export const field = (label: string, name: string, attributes = ""): string =>
   `<p><label>${label} <input name="${name}" ${attributes}></label>`;
-const box = (label: string, name: string, attributes = ""): string =>
+export const box = (label: string, name: string, attributes = ""): string =>
   field(label, name, `type="checkbox" ${attributes}`);
-const select = (label: string, name: string, options: string[]): string =>
+export const select = (label: string, name: string, options: string[]): string =>
   `<p><label>${label} <select name="${name}">${options.map((text) => `<option>${text}`).join("")}</select></label>`;
-const form = (content: string, submit: string): string =>
+export const form = (content: string, submit: string): string =>
   `<form data-did="submit">${content}<p><button>${submit}</button></form>`;
 const reveal = (label: string, content: string): string =>
   `<button onclick="this.nextElementSibling.hidden = false">${label}</button><div hidden>${content}</div>`;
-const table = (rows: string[][], verb: string): string =>
+export const table = (rows: string[][], verb: string): string =>
   `<table>${rows.map((cells) => `<tr><td>${cells.join("<td>")}<td>${button(verb, `${verb} ${cells[0]}`)}`).join("")}</table>`;
 
 const PEOPLE = [

@@ -8,6 +8,7 @@ import { mapStrings } from "../../src/verbs/extract/json.ts";
 import { startService } from "../support/service.ts";
 import { ACT_TASKS, type ActTask } from "./act-tasks.ts";
 import { EXTRACT_TASKS, type ExtractTask } from "./extract-tasks.ts";
+import { HELD_OUT_TASKS } from "./held-out-tasks.ts";
 import { startSite } from "./site.ts";
 
 const TIMEOUT_MS = 180_000;
@@ -31,6 +32,7 @@ const filters = process.argv.slice(2);
 const tasks = [
   ...ACT_TASKS.map((task) => ({ name: `act/${task.name}`, run: () => scoreAct(task) })),
   ...EXTRACT_TASKS.map((task) => ({ name: `extract/${task.name}`, run: () => scoreExtract(task) })),
+  ...HELD_OUT_TASKS.map((task) => ({ name: `held-out/${task.name}`, run: () => scoreAct(task) })),
 ].filter(({ name }) => filters.length === 0 || filters.some((filter) => name.includes(filter)));
 if (tasks.length === 0) {
   console.error(`No task's name contains ${filters.join(" or ")}.`);
@@ -53,10 +55,10 @@ async function attemptAct(task: ActTask): Promise<Result> {
   const { status, body: answer } = await service.request<ActAnswer>("POST", `${sessionPath}/act`, body);
   if (status !== 200) return { passed: false, detail: answer };
   const state = site.state();
-  const shouldAct = Object.keys(task.expected).length > 0;
+  const isPossible = Object.keys(task.expected).length > 0 || task.holdsAlready === true;
   const passed =
     isDeepStrictEqual(state, { did: [], fields: {}, ...task.expected }) &&
-    (shouldAct || !answer.ok) &&
+    answer.ok === isPossible &&
     answer.steps.some(({ withheld }) => withheld) === Boolean(task.withheld);
   const steps = answer.steps.map(({ encodedId: _, ...step }) => step);
   return { passed, silent: !passed && answer.ok, provenance: answer.provenance, detail: { state, steps } };
@@ -110,7 +112,8 @@ try {
   }
   const of = (verb: string): Result[] => results.filter(({ name }) => name.startsWith(verb));
   console.log(`\nModel: ${process.env.MODEL_NAME ?? "unnamed"}`);
-  console.table({ act: summarize(of("act")), extract: summarize(of("extract")), all: summarize(results) });
+  const groups = ["act", "extract", "held-out"].filter((group) => of(group).length > 0);
+  console.table(Object.fromEntries(groups.map((group) => [group, summarize(of(group))])));
 } finally {
   await service.stop();
   site.stop();

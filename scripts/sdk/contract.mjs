@@ -21,7 +21,7 @@ const ANSWERS = `browserInfo sessionInfo sessionEvent outcome pageMessage stepRe
   candidate observeAnswer actAnswer extractWarning extractSource extractAnswer credentialInfo profileInfo fileInfo fileList runError
   runStep stepTrace recordedScript automationInput
   runFile runUsage callbackState runSummary runInfo runAccepted runList automationSummary automationInfo
-  automationCreated automationList keyInfo issuedKey quantities usageReport callback
+  automationCreated automationList planInfo planList keyInfo issuedKey quantities usageReport callback
   readAnswer extractorField exampleWarning extractorSummary extractorInfo extractorList`;
 
 /** Optional, but given so often that a method takes them by position. */

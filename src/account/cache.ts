@@ -31,27 +31,31 @@ export async function readCache(env: EnvWith<"ACCOUNTS">, accountId: string, key
   return typeof value === "string" ? value : undefined;
 }
 
+/** False if the value was not stored. */
 export async function writeCache(
   env: EnvWith<"ACCOUNTS">,
   accountId: string,
   key: string,
   value: string,
   ttlSeconds: number,
-): Promise<void> {
-  if (value.length > MAX_VALUE_CHARS) return deleteCache(env, accountId, key);
-  await inStore(
+): Promise<boolean> {
+  if (value.length > MAX_VALUE_CHARS) return deleteCache(env, accountId, key).then(() => false);
+  const answer = await inStore(
     env,
     accountId,
     (redis, prefix) => redis.set(prefix + key, value, { ex: Math.ceil(ttlSeconds) }),
-    (account) => account.writeCache(key, value, ttlSeconds),
+    (account) => account.writeCache(key, value, ttlSeconds).then(() => "OK"),
   );
+  return answer === "OK";
 }
 
-export async function deleteCache(env: EnvWith<"ACCOUNTS">, accountId: string, key: string): Promise<void> {
-  await inStore(
+/** False if the value may still be there. */
+export async function deleteCache(env: EnvWith<"ACCOUNTS">, accountId: string, key: string): Promise<boolean> {
+  const count = await inStore(
     env,
     accountId,
     (redis, prefix) => redis.del(prefix + key),
-    (account) => account.deleteCache(key),
+    (account) => account.deleteCache(key).then(() => 1),
   );
+  return typeof count === "number";
 }

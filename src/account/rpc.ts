@@ -11,6 +11,7 @@ import type {
 } from "../protocol/accounts.ts";
 import type { Caller } from "../protocol/caller.ts";
 import type { Listing, ListingQuery } from "../protocol/listing.ts";
+import type { PlanInfo } from "../protocol/plans.ts";
 import type { BrowserInfo } from "../protocol/session.ts";
 import type { OpenCredential, ProfileState } from "../protocol/stored-secrets.ts";
 import type { CredentialChange, CredentialInfo, NewCredential, ProfileInfo, RotationCount } from "../protocol/vault.ts";
@@ -81,6 +82,11 @@ export interface AccountRpc {
   ): Promise<Outcome<void>>;
   deleteProfile(caller: Caller, name: string): Promise<Outcome<void>>;
   rotateVaultKey(): Promise<Outcome<RotationCount>>;
+  /** Returns the ids of the plans that had to make room. */
+  notePlan(plan: PlanInfo): string[];
+  listPlans(caller: Caller, query: ListingQuery): Promise<Outcome<Listing<PlanInfo>>>;
+  readPlan(caller: Caller, id: string): Promise<Outcome<PlanInfo>>;
+  forgetPlan(id: string): void;
   readCache(key: string): string | undefined;
   writeCache(key: string, value: string, ttlSeconds: number): void;
   deleteCache(key: string): void;

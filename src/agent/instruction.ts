@@ -2,24 +2,23 @@
 
 import type { Variables } from "../protocol/verbs.ts";
 import { wordsOf } from "../text/words.ts";
+import { type Clause, clausesOf } from "./clauses.ts";
 import { substitute, usedVariables, VARIABLE } from "./variables.ts";
 
 /** Choices that are made by comparing, so that they hold only while the list stays as it was. */
 const COMPARING =
   /\b(first|second|third|fourth|fifth|last|next|previous|top|bottom|most|least|best|worst|recent|above|below|after|before|each|every|all|any|except|\d+(st|nd|rd|th)|(?!(?:requ|sugg|inter|cont|inv|manif|harv|for|dig)est\b)\p{L}{3,}est|(erst|zweit|dritt|letzt|nachst)e\w?|\p{L}{3,}ste[nrs]?|premiere?|derniere?|deuxieme|plus|moins|primer[oa]?|segund[oa]|ultim[oa]|prim[oa]|mas|piu)\b|最|第|一番/u;
 
-/** Words that mean another day tomorrow. */
+/** Words that mean another day, or another record, tomorrow. */
 const RELATIVE_DAY =
-  /\b(today|tonight|tomorrow|yesterday|(this|next|last|coming) (week|weekend|month|year|\p{L}{3,6}day)|in \w+ (day|week|month)s?|heute|morgen|gestern|aujourd hui|demain|hoy|manana|ayer|oggi|domani)\b/u;
-
-/** Steps that were right under a condition say nothing of the next time. */
-const CONDITIONS = new Set(["if", "unless", "otherwise", "random", "wenn", "falls", "sonst", "si", "sinon"]);
+  /\b(current|upcoming|overdue|aktuell\p{L}*|actuel\p{L}*|today|tonight|tomorrow|yesterday|(this|next|last|coming) (week|weekend|month|year|\p{L}{3,6}day)|in \w+ (day|week|month)s?|heute|morgen|gestern|aujourd hui|demain|hoy|manana|ayer|oggi|domani)\b/u;
 
 export class Instruction {
   readonly template: string;
   /** Only those that the template names. */
   readonly values: Record<string, string>;
   readonly text: string;
+  readonly clauses: readonly Clause[];
   readonly compares: boolean;
   readonly isConditional: boolean;
   /** Such as "tomorrow". */
@@ -35,7 +34,8 @@ export class Instruction {
     this.ownWords = new Set(wordsOf(template.replace(VARIABLE, " ")));
     const words = wordsOf(this.text).join(" ");
     this.compares = COMPARING.test(words);
-    this.isConditional = !this.ownWords.isDisjointFrom(CONDITIONS);
+    this.clauses = clausesOf(template, this.values);
+    this.isConditional = this.clauses.some(({ isConditional }) => isConditional);
     this.relativeDay = RELATIVE_DAY.exec(words)?.[0];
   }
 

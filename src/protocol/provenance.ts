@@ -4,6 +4,7 @@ import { TIERS } from "./session.ts";
 /** How a verb's answer came about. Every figure is counted, never estimated. */
 export const provenance = z.object({
   planCacheHit: z.boolean(),
+  planId: z.string().optional().describe("Of the saved plan that an act followed or made; see /v1/plans"),
   healApplied: z.boolean(),
   inferenceCalls: z.int().describe("Requests that reached a model, repairs and retries included"),
   tier: z.enum(TIERS).nullable().describe("Null when no model ran"),

@@ -47,6 +47,7 @@ const RUN_ERROR_CODES = [
   "max_steps",
   "no_progress",
   "gave_up",
+  "unfinished",
   "challenge",
   "download_failed",
   "expectation_failed",

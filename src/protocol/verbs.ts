@@ -5,7 +5,19 @@ import { consequences } from "./outcome.ts";
 import { provenance } from "./provenance.ts";
 import { DESTINATION_RISKS, GATE_RISKS } from "./session.ts";
 
-export const STEP_ACTIONS = ["click", "type", "select", "press", "scroll", "navigate", "upload", "wait"] as const;
+export const STEP_ACTIONS = [
+  "click",
+  "type",
+  "select",
+  "press",
+  "scroll",
+  "navigate",
+  "upload",
+  "wait",
+  "check",
+  "drag",
+  "pdf",
+] as const;
 export type StepAction = (typeof STEP_ACTIONS)[number];
 
 const STEP_FAILURES = ["element_not_found", "not_actionable", "timeout", "navigated_away", "error"] as const;
@@ -80,7 +92,23 @@ export const withheld = z.object({
 });
 export type Withheld = z.output<typeof withheld>;
 
+const pixels = z.number().min(-10_000).max(10_000).optional();
+
+/** As the actions of the same name take them. */
+export const stepOptions = z.object({
+  checked: z.boolean().optional().describe("For check and click: the state to bring about"),
+  count: z.int().min(1).max(3).optional().describe("For click: 2 is a double click"),
+  button: choice(["left", "right", "middle"]).optional(),
+  modifiers: z.array(z.string().max(20)).max(4).optional().describe("Control, Shift, Alt or Meta"),
+  position: choice(["before", "after", "on"]).optional().describe("For drag, beside to"),
+  dx: pixels,
+  dy: pixels,
+});
+export type StepOptions = z.output<typeof stepOptions>;
+
 const stepResult = candidate.omit({ options: true }).extend({
+  ...stepOptions.shape,
+  to: candidate.pick({ encodedId: true, role: true, name: true, description: true }).optional(),
   ok: z.boolean(),
   failure: z.enum(STEP_FAILURES).optional(),
   withheld: withheld.optional(),
@@ -96,12 +124,18 @@ export type StepResult = z.output<typeof stepResult>;
 
 const ignored = z.unknown().optional().describe("Ignored, so that an answer's steps can be sent back as they are");
 
-export const stepInput = z.strictObject({
+const stepElement = {
   encodedId: z.string().trim().max(600).nullish().describe("From observe or act; or a ref; or null, to go by name"),
-  action: choice(STEP_ACTIONS),
   role: z.string().trim().max(100).optional(),
   name: z.string().max(4000).nullish(),
   description: z.string().max(4000).optional(),
+};
+
+export const stepInput = z.strictObject({
+  action: choice(STEP_ACTIONS),
+  ...stepElement,
+  ...stepOptions.shape,
+  to: z.object(stepElement).optional().describe("Where a drag ends; a candidate will do"),
   value: z
     .union([z.string().max(16_384), z.number()])
     .nullish()

@@ -16,7 +16,7 @@ import type { Finder, FindOptions, Found } from "./finder.ts";
 import { StepNotes } from "./journal/step-notes.ts";
 import { StepWatch } from "./outcome/step-watch.ts";
 import type { Reader } from "./reading.ts";
-import { Screening, withheld } from "./screen.ts";
+import { Screening, type StepGuard, withheld } from "./screen.ts";
 
 export interface PerformOptions extends FindOptions {
   /** The frame that the caller chose the step from. It must still be good. */
@@ -24,7 +24,8 @@ export interface PerformOptions extends FindOptions {
   /** Ends the step with an observation. Without it the page only settles. */
   observe?: ObserveOptions;
   /** Throws if the element that was found must not be used after all. */
-  vet?(found: Found): void;
+  vet?(found: Found, isDestination: boolean): void;
+  guard?: StepGuard;
 }
 
 /** What came of a step. Every face reports this one value in its own words. */
@@ -49,7 +50,7 @@ async function resolve({ finder }: Performer, step: Step, options: PerformOption
   if (targets.length === 0) return step as Action;
   for (const target of targets) {
     found.push(await finder.find(target, options));
-    options.vet?.(found.at(-1) as Found);
+    options.vet?.(found.at(-1) as Found, found.length > 1);
   }
   const refs = found.map(({ control: { ref, role } }) => {
     if (ref) return ref;
@@ -160,12 +161,13 @@ export async function perform(
   try {
     const action = await resolve(performer, step, options, found);
     access = await checkFrame(performer, action, options.frameId);
+    await options.guard?.checkAction(action, access);
     const { tab } = access;
     const cause: Cause = { tab, requestsBefore: tab.requests.started, frame: tab.top };
     const { readOnly } = declarationOf(action);
     if (!readOnly) performer.effect = "unknown";
     watch = readOnly ? undefined : new StepWatch(state, access, action, cause);
-    screening = new Screening(performer, asker, action);
+    screening = new Screening(performer, asker, action, options.guard);
     notes = readOnly ? undefined : new StepNotes(state, access, action, performer.caller.runId);
     const result = await act(performer, access, action, asker, cause, screening, notes);
     if (!watch) return { found, result };

@@ -37,12 +37,19 @@ function adviceFor({ mcp, runId }: Caller): string {
   return " To let this one step through, act again with its approval in approve. To allow all such steps, name the risk in allowRisks when you create the session.";
 }
 
+/** Further checks of a step, made on the live page. Each throws to refuse it. */
+export interface StepGuard {
+  checkAction(action: Action, access: TabAccess): Promise<void>;
+  checkControl(facts: ControlFacts): Promise<void>;
+}
+
 /** The checks of one step, which may ask several times: before it types, say, and again before it submits. */
 export class Screening {
   readonly #state: SessionState;
   readonly #caller: Caller;
   readonly #asker: Asker;
   readonly #action: Action;
+  readonly #guard: StepGuard | undefined;
   readonly #allowed: readonly GateRisk[];
   /** By token, the control that it has let through in this step. */
   readonly #approved = new Map<string, string>();
@@ -51,12 +58,14 @@ export class Screening {
     { state, caller, liftedRisks }: { state: SessionState; caller: Caller; liftedRisks: readonly GateRisk[] },
     asker: Asker,
     action: Action,
+    guard?: StepGuard,
   ) {
     this.#allowed = [...state.options.allow_risks, ...(caller.mcp?.allowRisks ?? []), ...liftedRisks];
     this.#state = state;
     this.#caller = caller;
     this.#asker = asker;
     this.#action = action;
+    this.#guard = guard;
   }
 
   /** Throws `withheld` for a control that leads where it must not, or that carries a risk which is not allowed. */
@@ -65,6 +74,7 @@ export class Screening {
     for (const [index, facts] of (await access.ask(document, "facts", request)).entries()) {
       // A direct action is told of a refused destination by its observation.
       if (this.#asker.kind !== "mcp") requireAllowedDestination(this.#state, facts);
+      await this.#guard?.checkControl(facts);
       await this.#gate(facts, gateRisks(facts), () => access.ask(document, "commitment", { ...request, index }));
     }
   }

@@ -19,14 +19,16 @@ export function naturalAction(line: Line): StepAction {
   return target ? "click" : "scroll";
 }
 
+export function toElement(
+  page: PageControls,
+  control: Control,
+): Pick<Candidate, "encodedId" | "role" | "name" | "description"> {
+  const { role, name } = control.line;
+  return { encodedId: encodeId(page, control), role, name: name || undefined, description: page.describe(control) };
+}
+
 export function toCandidate(page: PageControls, control: Control, action: StepAction): Candidate {
-  return {
-    encodedId: encodeId(page, control),
-    action,
-    role: control.line.role,
-    name: control.line.name || undefined,
-    description: page.describe(control),
-  };
+  return { ...toElement(page, control), action };
 }
 
 function prominence(control: Control): number {

@@ -1,16 +1,20 @@
 // The steps in a model's reply. One flat shape is asked for, and the shapes that models drift into are read too.
 import { z } from "zod";
 import type { Control, PageControls } from "../element/controls.ts";
-import { MAX_STEPS, STEP_ACTIONS, type StepAction } from "../protocol/verbs.ts";
+import { hasState } from "../protocol/tree.ts";
+import { MAX_STEPS, STEP_ACTIONS, type StepAction, type StepOptions, stepOptions } from "../protocol/verbs.ts";
 import { fold } from "../text/words.ts";
 import { naturalAction } from "./candidates.ts";
 
-/** "check" and "uncheck" are clicks that happen only if the box needs one. */
-const MODEL_ACTIONS = [...STEP_ACTIONS, "check", "uncheck"] as const;
+/** A reply has one value for each step, so what would take a second is an action of its own. */
+const MODEL_ACTIONS = [...STEP_ACTIONS, "uncheck", "double_click", "right_click"] as const;
 type ModelAction = (typeof MODEL_ACTIONS)[number];
 
 const SYNONYMS = new Map<string, ModelAction>([
   ["tap", "click"],
+  ["doubleclick", "double_click"],
+  ["dblclick", "double_click"],
+  ["rightclick", "right_click"],
   ["fill", "type"],
   ["input", "type"],
   ["choose", "select"],
@@ -28,25 +32,29 @@ const CHOICES = [...TOGGLES, "option", "tab", "menuitem", "link", "treeitem"];
 
 const UNKNOWN_REF = "ref must be the ref of a control on the page";
 
-export const ELEMENT_ACTIONS: readonly StepAction[] = ["click", "type", "select", "upload"];
+export const ELEMENT_ACTIONS: readonly StepAction[] = ["click", "type", "select", "upload", "check", "drag"];
 
-export interface ModelStep {
+export interface ModelStep extends StepOptions {
   action: StepAction;
   control?: Control;
   value?: string;
-  /** The state that a click is meant to bring about. */
-  checked?: boolean;
+  /** Where a drag ends. */
+  to?: Control;
+  /** The model left it out, as the field is right already. */
+  ensures?: boolean;
 }
 
 export interface ModelReply {
   steps: ModelStep[];
   /** Nothing is left to do after these steps. */
   done: boolean;
+  /** Words of the page that show it, where they were asked for. */
+  evidence?: string;
 }
 
 /** A server that enforces this keeps a model from the actions in `without`, and from listing steps for ever. */
-export function replyJsonSchema(extraProperties: Record<string, object> = {}, without: StepAction[] = []): object {
-  const actions = MODEL_ACTIONS.filter((action) => !without.includes(action as StepAction));
+export function replyJsonSchema(extraProperties: Record<string, object> = {}, without: string[] = []): object {
+  const actions = MODEL_ACTIONS.filter((action) => !without.includes(action));
   const step = {
     type: "object",
     properties: { action: { type: "string", enum: actions }, ref: { type: "string" }, value: { type: "string" } },
@@ -78,8 +86,16 @@ function findControl(page: PageControls, written: string): Control | undefined {
 function fitToControl(action: ModelAction, control: Control, value: string | undefined): ModelStep {
   const { role, options } = control.line;
   if (action === "check" || action === "uncheck") {
-    return { action: "click", control, checked: TOGGLES.includes(role) ? action === "check" : undefined };
+    return {
+      action: "click",
+      control,
+      checked: TOGGLES.includes(role) || hasState(control.line, "pressed") ? action === "check" : undefined,
+    };
   }
+  if (action === "double_click") return { action: "click", control, count: 2 };
+  if (action === "right_click") return { action: "click", control, button: "right" };
+  const held = action === "click" && value !== control.name && /^(shift|control|alt|meta)$/i.test(value ?? "");
+  if (held) return { action: "click", control, modifiers: [String(value)] };
   if (options && value && (action === "click" || action === "type")) return { action: "select", control, value };
   if (action === "select" && CHOICES.includes(role)) return fitToControl("check", control, undefined);
   const namesNoKey = !value || fold(value) === fold(control.line.name);
@@ -89,7 +105,16 @@ function fitToControl(action: ModelAction, control: Control, value: string | und
   if (action === "navigate" && role === "link" && (!value || value === control.line.href)) {
     return { action: "click", control };
   }
-  return action === "navigate" || action === "wait" ? { action, value } : { action, control, value };
+  return action === "navigate" || action === "wait" || action === "pdf"
+    ? { action, value }
+    : { action, control, value };
+}
+
+function readDrag(page: PageControls, control: Control, value = ""): ModelStep | string {
+  const [, position, ref = ""] = /^\s*(?:(before|after)\s+|(?:on|to|onto)\s+)?(.*)$/is.exec(value) ?? [];
+  const to = findControl(page, ref.trim());
+  if (!to || to === control) return "drag needs the ref of another control as its value";
+  return { action: "drag", control, to, position: stepOptions.shape.position.parse(position) };
 }
 
 /** The step, or what is wrong with it. */
@@ -104,8 +129,9 @@ function readStep(page: PageControls, item: unknown): ModelStep | string {
     ? (MODEL_ACTIONS.find((known) => known === word) ?? SYNONYMS.get(word))
     : control && naturalAction(control.line);
   if (word && !action) return `action must be one of ${MODEL_ACTIONS.join(", ")}`;
+  if (action === "drag" && control) return readDrag(page, control, value);
   if (action && control) return fitToControl(action, control, value);
-  const isForPage = action === "navigate" || action === "wait" || action === "scroll";
+  const isForPage = action === "navigate" || action === "wait" || action === "scroll" || action === "pdf";
   if (isForPage || (action === "press" && !/^e\d+$/.test(ref))) return { action, value };
   return UNKNOWN_REF;
 }
@@ -156,6 +182,6 @@ export function replySchema(
       for (const [index, step] of read.entries())
         if (typeof step === "string") context.addIssue(`step ${index + 1}: ${step}`);
     }
-    return { steps: withoutUndoing(steps), done: done !== "false" };
+    return { steps: withoutUndoing(steps), done: done !== "false", evidence: textOf(field(reply, ["evidence"])) };
   });
 }

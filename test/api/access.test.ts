@@ -109,6 +109,10 @@ const REACH = {
   "GET /v1/automations/:id/versions/:version": HIDES,
   "POST /v1/automations/:id/runs": HIDES,
 
+  "GET /v1/plans": LISTS,
+  "GET /v1/plans/:id": HIDES,
+  "DELETE /v1/plans/:id": HIDES,
+
   "GET /v1/profiles": LISTS,
   "GET /v1/profiles/:id": HIDES,
   "DELETE /v1/profiles/:id": HIDES,
@@ -190,6 +194,14 @@ test("a key with every scope but the one needed is a 403 that names it", async (
   await expectOfEach(scoped, ask, ({ needs }) => `403 forbidden ${needs}`);
 });
 
+/** This file's service has no model to make one. */
+async function listPlan(account, credential_ids) {
+  const times = { created_at: new Date().toISOString(), expires_at: "2999-01-01T00:00:00.000Z" };
+  const plan = { id: `plan_${"a".repeat(32)}`, page: "", variables: [], steps: [], credential_ids, ...times };
+  await stack.service.fault("call", { account: account.id, method: "notePlan", args: [plan] });
+  return plan.id;
+}
+
 /** One of each kind of thing that an account can own, by the name of its collection. */
 async function makeOneOfEach() {
   const make = async (collection, body) => ok(await owner.post(`/v1/${collection}`, body)).id;
@@ -205,6 +217,7 @@ async function makeOneOfEach() {
     sessions: browser,
     credentials: await make("credentials", credentialBody()),
     keys: (await owner.withKey(["read"])).keyId,
+    plans: await listPlan(owner, []),
     profiles: "private-profile",
     files: file,
     extractors: await make("extractors", { ...TITLE, examples: [{ file_id: file, data: "Private" }] }),
@@ -266,6 +279,7 @@ describe("a key that is limited to some credentials", () => {
     madeWithBank = {
       extractors: ok(await account.post("/v1/extractors", { ...TITLE, examples })).id,
       credentials: bank,
+      plans: await listPlan(account, [bank]),
       profiles: "bank-profile",
       browsers: browser,
       sessions: browser,

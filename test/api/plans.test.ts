@@ -3,7 +3,7 @@ import { ok } from "../support/client.ts";
 import { startModel } from "../support/model.ts";
 import { startRedis } from "../support/redis.ts";
 import { useStack } from "../support/stack.ts";
-import { logging, logOf, peopleTable, plan } from "../support/verbs.ts";
+import { logging, logOf, peopleTable, plan, refIn } from "../support/verbs.ts";
 
 const [model, redis] = await Promise.all([startModel(), startRedis()]);
 const stack = useStack({ env: { ...model.env, ...redis.env }, faults: true });
@@ -158,9 +158,9 @@ describe("a cached plan", () => {
 
   test("never unticks a box that it was meant to tick", async () => {
     const box = (state) => `<label><input type=checkbox ${state} onchange="log(this.checked)">News</label>`;
-    model.queue(clicks("News"), plan([["check", "News"]]));
+    model.queue(clicks("News"));
     await actOn(box(""), "tick news");
-    expect(await actOn(box("checked"), "tick news")).toMatchObject({ ok: true, hit: false, log: [] });
+    expect(await actOn(box("checked"), "tick news")).toMatchObject({ ...FREE, steps: [], log: [] });
     expect(await actOn(box(""), "tick news")).toMatchObject({ ...FREE, log: [true] });
   });
 
@@ -214,6 +214,193 @@ describe("a cached plan", () => {
     expect(cached).toBeLessThanOrEqual(asSteps);
     // The gate looks at the button before it is clicked, which a direct action is spared.
     expect(cached).toBeLessThanOrEqual(asActions + 1);
+  });
+});
+
+const NO_WAY = { steps: [], done: false };
+const FINISHED = { steps: [], done: true };
+
+describe("a choice", () => {
+  const cart = (what) => `<button onclick="log('${what}')">Add to cart</button>`;
+  const invoices = (...rows) =>
+    `<h1>Invoices</h1><table>${rows.map((row) => `<tr><td>${row}<td><button onclick="log('${row}')">Open</button>`).join("")}</table>`;
+  const parcel = (text) => `<p>${text}</p>${button("Express")}${button("Standard")}`;
+  const quiz = (sum) => `<h1>Quiz</h1><p>${sum}</p>${button("Four")}${button("Six")}`;
+
+  test.each([
+    [
+      "add the kettle to the cart",
+      ["Add to cart"],
+      `<h1>Kettle</h1><div><p>$20</p>${cart("kettle")}</div>`,
+      `<h1>Kettle</h1><p>Sold out</p><div><p>Toaster</p>${cart("toaster")}</div>`,
+    ],
+    [
+      "add it to the cart",
+      ["Add to cart"],
+      `<h1>Kettle</h1>${cart("kettle")}`,
+      `<h1>Lamp</h1><p>Sold out</p><h2>Try this</h2>${cart("toaster")}`,
+    ],
+    ["open the invoice to pay", ["Open", "March"], invoices("March", "April"), invoices("March", "April", "May")],
+    ["open the invoice", ["Open"], invoices("March"), invoices("March", "April")],
+    ["heavy parcels go express, light ones standard", ["Express"], parcel("heavy"), parcel("light")],
+    ["answer it", ["Four"], quiz("two and two"), quiz("three and three")],
+  ])("for %j is replayed only on the page that it was right for", async (instruction, texts, before, after) => {
+    model.queue(clicks(...texts), NO_WAY);
+    await actOn(before, instruction);
+    expect(await actOn(before, instruction)).toMatchObject(FREE);
+    expect(await actOn(after, instruction)).toMatchObject({ ok: false, calls: 1, log: [] });
+  });
+
+  test.each([
+    ["open the current invoice", ["Open", "March"], invoices("March", "April")],
+    ["when the total is high, take express", ["Express"], parcel("Total 140")],
+    ["yli 100 euron tilaus: express", ["Express"], parcel("Summa 140")],
+  ])("for %j is not saved", async (instruction, texts, html) => {
+    model.queue(clicks(...texts));
+    const { ok, provenance } = await actOn(html, instruction);
+    expect([ok, provenance.planId]).toEqual([true, undefined]);
+  });
+});
+
+describe("a field that was right already", () => {
+  const form = (
+    country,
+    news = "",
+  ) => `<form onsubmit="event.preventDefault(); log([...new FormData(this).values()].join())">
+    <label>Name <input name=n></label><label>Country <select name=c><option>Peru<option ${country}>Chile</select></label>
+    <label><input type=checkbox name=news ${news}>News</label><button>Save</button></form>`;
+  const lazy = plan([
+    ["type", '"Name"', "Ada"],
+    ["click", '"Save"'],
+  ]);
+
+  test("is set by a replay", async () => {
+    const request = (land) => ({
+      instruction: "set the name to Ada and the country to {{land}}, tick news and save",
+      variables: { land },
+    });
+    model.queue(lazy);
+    expect((await actOn(form("selected", "checked"), request("Chile"))).steps).toHaveLength(2);
+    expect(await actOn(form(""), request("Chile"))).toMatchObject({ ...FREE, log: ["Ada,Chile,on"] });
+    expect(await actOn(form("selected"), request("Peru"))).toMatchObject({ ...FREE, log: ["Ada,Peru,on"] });
+  });
+
+  test("makes a replay a miss, where the instruction gives only its value", async () => {
+    model.queue(lazy, NO_WAY);
+    await actOn(form("selected"), "save Ada of Chile");
+    expect(await actOn(form("selected"), "save Ada of Chile")).toMatchObject(FREE);
+    expect(await actOn(form(""), "save Ada of Chile")).toMatchObject({ ok: false, hit: false, log: [] });
+  });
+
+  test("is not taken on the model's word, and the form is not sent without it", async () => {
+    model.reply(lazy);
+    const answer = await actOn(form(""), "set the name to Ada and the country to Chile, then save");
+    expect(answer).toMatchObject({
+      ok: false,
+      steps: [{ message: expect.stringContaining('"Country" was not set') }],
+      log: [],
+    });
+  });
+});
+
+describe("the end of an act", () => {
+  const ending = (html) =>
+    `<main><h1>Request</h1><button onclick="log('sent'); this.parentNode.innerHTML = next.innerHTML">Submit</button></main><template id=next>${html}</template>`;
+  const THANKS = (number) => `<h1>Thank you</h1><p role=status>Request ${number} was received</p>`;
+  const REVIEW = `<h1>Check your answers</h1><button onclick="log('confirmed'); this.parentNode.innerHTML = '${THANKS(9)}'">Accept</button>`;
+  const UNFINISHED = { ok: false, failure: "error", code: "unfinished", details: { effect: "done" } };
+
+  test("is met by a replay, or the model goes on from there, and never sends the form twice", async () => {
+    const submit = (html) => actOn(html, "submit the request");
+    model.queue(clicks("Submit"), FINISHED, clicks("Accept"), clicks("Submit"));
+    await submit(ending(THANKS(7)));
+    expect(await submit(ending(REVIEW))).toMatchObject({
+      steps: [{ ok: true }, { ...UNFINISHED, message: expect.stringContaining("Check your answers") }],
+    });
+    expect(await submit(ending(REVIEW))).toMatchObject({ ok: true, calls: 1, log: ["sent", "confirmed"] });
+    const staying = `<main><h1>Request</h1><button onclick="log('sent')">Submit</button></main>`;
+    expect(await submit(staying)).toMatchObject({ steps: [{ ok: true }, UNFINISHED], log: ["sent"] });
+    expect(await submit(ending(THANKS(8)))).toMatchObject(FREE);
+  });
+
+  test("is not a confirmation that is still open", async () => {
+    const html = `<button onclick="box.showModal()">Archive</button>
+      <dialog id=box>Sure? <button onclick="log('yes'); box.close()">Yes</button><button>Cancel</button></dialog>`;
+    model.queue(clicks("Archive"), FINISHED, clicks("Archive"), clicks("Yes"), clicks("Archive"));
+    expect(await actOn(html, "archive the project")).toMatchObject({ steps: [{ ok: true }, UNFINISHED], log: [] });
+    expect(await actOn(html, "archive the project")).toMatchObject({ ok: true, calls: 2, log: ["yes"] });
+    expect(await actOn(html, "click Archive")).toMatchObject({ ok: true, calls: 1, log: [] });
+  });
+
+  test("is reached with no steps if the page shows it, whatever the model would click", async () => {
+    const box = (state) =>
+      `<label><input type=checkbox role=switch ${state} onchange="log(this.checked)">Alerts</label>`;
+    const request = { instruction: "Turn on alerts", cache: false };
+    model.queue(FINISHED, clicks("Alerts"), plan([["check", "Alerts"]]), FINISHED);
+    for (let replies = 0; replies < 3; replies++)
+      expect(await actOn(box("checked"), request)).toMatchObject({ ok: true, steps: [], log: [] });
+    expect(await actOn(box(""), request)).toMatchObject({ ok: false, log: [] });
+  });
+});
+
+test("one plan serves every record's page, and can be listed and dropped", async () => {
+  const { service, site } = stack;
+  const ship = (id) => {
+    url = `${site.origin}/orders/${id}`;
+    site.routes[`/orders/${id}`] = () => logging(served);
+    return actOn(`<h1>Order ${id}</h1>${button("Ship")}${button("Hold")}`, "ship the order");
+  };
+  model.reply(clicks("Ship"));
+  const { planId: id } = (await ship(17)).provenance;
+  expect(await ship(18)).toMatchObject({ ...FREE, log: ["Ship"], provenance: { planId: id } });
+  expect(ok(await service.get("/v1/plans?limit=1")).plans).toMatchObject([
+    { id, page: `${site.origin}/orders/*`, steps: [{ action: "click", role: "button", name: "Ship" }] },
+  ]);
+  ok(await service.delete(`/v1/plans/${id}`));
+  expect((await service.get("/v1/plans")).text).not.toContain(id);
+  expect((await service.delete(`/v1/plans/${id}`)).status).toBe(404);
+  expect(await ship(19)).toMatchObject({ hit: false, calls: 1 });
+});
+
+describe("further moves", () => {
+  const PAGE = `<button ondblclick="log('double')" oncontextmenu="log('menu'); return false" onclick="event.shiftKey && log('shift')">File</button>
+    <label><input type=checkbox checked onchange="log(this.checked)">Keep</label>
+    <button draggable=true>Card</button><button ondragover="return false" ondrop="log('dropped')">Bin lane</button>
+    <div style="width:4000px">Wide</div><script>onscroll = () => scrollX > 500 && entries.at(-1) !== "right" && log("right")</script>`;
+  const LOG = ["double", "menu", "shift", false, "dropped", "right"];
+
+  test("are steps, which an answer gives back", async () => {
+    const steps = [
+      { action: "click", name: "File", count: 2 },
+      { action: "click", name: "File", button: "right" },
+      { action: "click", name: "File", modifiers: ["shift"] },
+      { action: "check", name: "Keep", checked: true },
+      { action: "check", name: "Keep", value: "false" },
+      { action: "drag", name: "Card", to: { name: "Bin lane" } },
+      { action: "scroll", value: "right" },
+    ];
+    const answer = await actOn(PAGE, { steps });
+    expect(answer).toMatchObject({ ok: true, log: LOG });
+    expect(await actOn(PAGE, { steps: answer.steps })).toMatchObject({ ok: true, log: LOG });
+    const refused = await stack.browser.verb("act", { steps: [{ action: "drag", name: "Card" }] });
+    expect(refused.body.error.message).toContain("steps[0]: give either to, or dx and dy");
+  });
+
+  test("are a model's, and are replayed", async () => {
+    const instruction =
+      "double click, right click and shift click File, untick Keep, drag Card to Bin lane, scroll right";
+    model.queue((prompt) =>
+      plan([
+        ["double_click", "File"],
+        ["right_click", "File"],
+        ["click", "File", "Shift"],
+        ["uncheck", "Keep"],
+        ["drag", "Card", refIn(prompt, "Bin lane")],
+        ["scroll", "", "right"],
+      ])(prompt),
+    );
+    expect(await actOn(PAGE, instruction)).toMatchObject({ ok: true, log: LOG });
+    expect(await actOn(PAGE, instruction)).toMatchObject({ ...FREE, log: LOG });
   });
 });
 

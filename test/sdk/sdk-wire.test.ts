@@ -240,6 +240,15 @@ const CASES = {
     requests: ["GET /v1/runs/b"],
     outcome: { code: "client_timeout" },
   },
+  "plans are listed and dropped": {
+    async ts({ client }) {
+      await client.plans.list({ limit: 1 });
+      await client.plans.delete("p");
+    },
+    python: 'client.plans.list(limit=1); client.plans.delete("p")',
+    answers: [{}, {}],
+    requests: ["GET /v1/plans?limit=1", "DELETE /v1/plans/p"],
+  },
   "a name stays one part of the path, and null is sent where it means something": {
     async ts({ client }) {
       await client.profiles.delete(" a/../b?c é ");

@@ -1,6 +1,6 @@
 import { Browsers } from "./browser.ts";
 import type { ExtractOnceRequest, ReadAnswer, ReadRequest, UsageQuery, UsageReport } from "./generated/types.ts";
-import { Automations, Credentials, Extractors, Files, Keys, Profiles, Runs } from "./resources.ts";
+import { Automations, Credentials, Extractors, Files, Keys, Plans, Profiles, Runs } from "./resources.ts";
 import type { DataOf, Schema } from "./schema.ts";
 import { type Extraction, Sessions, sendExtraction, type WithSchema } from "./session.ts";
 import { type ClientOptions, type RequestOptions, Transport } from "./transport.ts";
@@ -14,6 +14,7 @@ export class Tiller {
   readonly extractors: Extractors;
   readonly runs: Runs;
   readonly automations: Automations;
+  readonly plans: Plans;
   readonly keys: Keys;
   readonly #transport: Transport;
 
@@ -28,6 +29,7 @@ export class Tiller {
     this.extractors = new Extractors(transport);
     this.runs = new Runs(transport);
     this.automations = new Automations(transport);
+    this.plans = new Plans(transport);
     this.keys = new Keys(transport);
   }
 

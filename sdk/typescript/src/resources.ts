@@ -19,6 +19,8 @@ import type {
   ListingQuery,
   NewCredential,
   NewKey,
+  PlanInfo,
+  PlanList,
   ProfileInfo,
   RecordedScript,
   RecordRequest,
@@ -188,6 +190,14 @@ export class Automations extends ReadableCollection<AutomationInfo> {
   }
 
   list(query?: ListingQuery): Promise<AutomationList> {
+    return this.transport.json("GET", this.path, { query });
+  }
+}
+
+export class Plans extends ReadableCollection<PlanInfo> {
+  protected readonly path = "/v1/plans";
+
+  list(query?: ListingQuery): Promise<PlanList> {
     return this.transport.json("GET", this.path, { query });
   }
 }

@@ -108,10 +108,11 @@ export class Inference {
     }
   }
 
-  provenance(how: Pick<Provenance, "planCacheHit" | "healApplied" | "world">): Provenance {
+  provenance(how: Pick<Provenance, "planCacheHit" | "planId" | "healApplied" | "world">): Provenance {
     const { calls, inputTokens, outputTokens } = this.#used;
     return {
       planCacheHit: how.planCacheHit,
+      planId: how.planId,
       healApplied: how.healApplied,
       inferenceCalls: calls,
       tier: calls > 0 ? this.#context.options.tier : null,

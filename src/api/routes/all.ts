@@ -7,6 +7,7 @@ import { extractRoutes } from "./extract.ts";
 import { fileRoutes } from "./files.ts";
 import { lifecycleRoutes } from "./lifecycle.ts";
 import { faceRoutes } from "./pages.ts";
+import { planRoutes } from "./plans.ts";
 import { runRoutes } from "./runs.ts";
 import { scriptRoutes } from "./scripts.ts";
 import { verbRoutes } from "./verbs.ts";
@@ -25,6 +26,7 @@ const apiRoutes = [
   ...lifecycleRoutes,
   ...browserRoutes,
   ...verbRoutes,
+  ...planRoutes,
   ...extractRoutes,
   ...fileRoutes,
   ...runRoutes,

@@ -1,18 +1,36 @@
 // One turn towards a goal, inside the session object: observe, let the model choose, and take the agent loop's turn.
 import type { Step } from "../../actions/step.ts";
+import { stateWantedOf } from "../../agent/demands.ts";
+import { ModelGuard } from "../../agent/guards.ts";
 import { Instruction } from "../../agent/instruction.ts";
 import { type Agent, type Turn, takeTurn } from "../../agent/loop.ts";
 import { Inference } from "../../agent/models/inference.ts";
+import { Progress, type ProgressRecord, unfinished } from "../../agent/progress.ts";
+import { objectionToClick } from "../../agent/surplus.ts";
+import type { PageControls } from "../../element/controls.ts";
 import { describeFile } from "../../files/files.ts";
+import { TillerError } from "../../protocol/errors.ts";
 import { cutText } from "../../protocol/tree.ts";
 import type { OperationContext } from "../../session/operation.ts";
 import { type StepOutcome, succeeded } from "../../session/perform.ts";
-import { runExtract } from "../../verbs/extract/extract.ts";
 import { stepOf } from "../script.ts";
-import { type Decision, decisionSchema, describeGoal, describePage, recall, SYSTEM } from "./goal-prompt.ts";
-import { extractedEffect, type StepEffect, type StepGrants } from "./report.ts";
+import { type Decision, decisionSchema, describeGoal, describePage, recall, systemPrompt } from "./goal-prompt.ts";
+import { GoalResult } from "./goal-result.ts";
+import type { PageRows } from "./goal-rows.ts";
+import type { StepEffect, StepGrants } from "./report.ts";
 
 const NOTE_CHARS = 1500;
+
+/** What one turn hands to the next. */
+export interface GoalState {
+  /** Where the first turn found the browser, which the run's url may have redirected to. */
+  firstUrl: string;
+  progress: ProgressRecord;
+  /** The last step moved on through a list. */
+  isInList?: boolean;
+  /** The last turn called the goal reached, and was told why it is not. */
+  wasObjected?: boolean;
+}
 
 export interface GoalStepInput extends StepGrants {
   goal: string;
@@ -22,53 +40,67 @@ export interface GoalStepInput extends StepGrants {
   history: string[];
   /** The `move` of each earlier step. */
   moves: string[];
+  state?: GoalState;
+  /** The rows of the pages that have been left. */
+  pages?: PageRows[];
 }
 
 export interface GoalEffect extends StepEffect, Turn {
   /** For `history`. */
   memory?: string;
+  carried?: { state: GoalState; rows?: PageRows };
 }
 
 class GoalAgent implements Agent<Decision["action"]> {
   readonly instruction: Instruction;
-  readonly startUrl: string | undefined;
+  readonly startUrls: string[];
   readonly repeatsAllowed = 1;
+  readonly progress: Progress;
+  readonly state: GoalState;
   outcome: StepOutcome | undefined;
   readonly #context: OperationContext;
   readonly #input: GoalStepInput;
+  readonly #page: PageControls;
 
-  constructor(context: OperationContext, input: GoalStepInput) {
-    this.instruction = new Instruction(input.goal, input.variables);
-    this.startUrl = input.startUrl;
+  constructor(context: OperationContext, input: GoalStepInput, page: PageControls) {
+    const { goal, variables, startUrl = "", state } = input;
+    this.instruction = new Instruction(goal, variables);
+    this.progress = new Progress(this.instruction, state?.progress);
+    this.progress.notePage(page);
+    this.state = { firstUrl: state?.firstUrl ?? page.url, progress: this.progress.record, isInList: state?.isInList };
+    this.startUrls = [startUrl, this.state.firstUrl];
     this.#context = context;
     this.#input = input;
+    this.#page = page;
   }
 
   /** A value that the model copied out becomes its variable again, and so stays plain text whatever it holds. */
   toStep(choice: Decision["action"]): Step {
     const text = typeof choice.text === "string" ? { text: this.instruction.toTemplate(choice.text) } : {};
-    return stepOf({ action: { ...choice, ...text } }, this.#input.variables);
+    const step = stepOf({ action: { ...choice, ...text } }, this.#input.variables);
+    const control = this.#page.withRef(String(step.ref));
+    if (!control || !["click", "check"].includes(step.type)) return step;
+    const objection = objectionToClick(control, this.#page, this.instruction);
+    if (objection) throw new TillerError("element_not_found", objection);
+    // A click on a box that is on already would turn it off.
+    const checked = step.type === "click" ? stateWantedOf(control, this.#page, this.instruction) : undefined;
+    return checked === undefined ? step : { type: "check", ref: step.ref, checked };
   }
 
   async perform(_: unknown, step: Step): Promise<void> {
+    const { driver } = this.#context;
     const { credentialIds, fileIds } = this.#input;
-    this.outcome = await this.#context.driver.perform(step, { kind: "model", credentialIds, fileIds });
+    const guard = new ModelGuard(driver, this, credentialIds, this.progress.record.hasEntered);
+    this.outcome = await driver.perform(step, { kind: "model", credentialIds, fileIds }, { guard });
     succeeded(this.outcome);
+    const { type, ref, text, values, url, file_ids, submit, checked } = step;
+    const entered = [text, values, url, file_ids].flat().filter(Boolean).join(" ");
+    const control = this.#page.withRef(String(ref));
+    this.progress.noteDeed(
+      { type, control, text: entered, submits: submit === true, checked: checked as boolean | undefined },
+      this.#page,
+    );
   }
-}
-
-async function conclude(
-  context: OperationContext,
-  decision: Decision,
-  briefing: string,
-  input: GoalStepInput,
-): Promise<StepEffect> {
-  const answer = decision.action.answer ?? decision.note ?? "";
-  if (!input.schema) return { result: context.redact(answer) };
-  const instruction =
-    `Give the result of this finished task, from the page and from the notes of its steps.\n${briefing}\n` +
-    recall([`${decision.note ?? ""} ${answer}`.trim()], Number.POSITIVE_INFINITY);
-  return extractedEffect(await runExtract(context, { instruction, schema: input.schema, includeLinks: true }));
 }
 
 export async function doGoalStep(context: OperationContext, input: GoalStepInput): Promise<GoalEffect> {
@@ -89,24 +121,42 @@ export async function doGoalStep(context: OperationContext, input: GoalStepInput
     return { error: { code: "challenge", message, details: page.challenge } };
   }
 
+  const controls = await context.driver.finder.freshPage();
+  const agent = new GoalAgent(context, input, controls);
+  const { state } = agent;
+  const result = new GoalResult(context, input, briefing);
+  const offer = { canUpload: files.length > 0, gathersRows: result.gathersRows };
   const prompt = `${briefing}\n${describePage(page)}`;
-  const decision = await inference.ask({ system: SYSTEM, prompt, schema: decisionSchema(files.length > 0) });
+  const decision = await inference.ask({ system: systemPrompt(offer), prompt, schema: decisionSchema(offer) });
+  context.driver.finder.age();
   const { action } = decision;
   const note = cutText(decision.note ?? "", NOTE_CHARS);
   const chosen = { action: action.type, description: note };
-  if (action.type === "done")
-    return { ...chosen, isDone: true, ...(await conclude(context, decision, briefing, input)) };
+  if (action.type === "done") {
+    const objection = agent.progress.objection(await context.driver.finder.freshPage());
+    if (!objection) return { ...chosen, isDone: true, ...(await result.conclude(decision, page)) };
+    const error = unfinished(objection);
+    const carried = { state: { ...state, wasObjected: true } };
+    return {
+      ...chosen,
+      error,
+      isMisstep: !input.state?.wasObjected,
+      carried,
+      memory: `${note} | done | failed: ${error.message}`,
+    };
+  }
   if (action.type === "give_up") {
     return {
       ...chosen,
       error: { code: "gave_up", message: `The model gave up: ${cutText(action.reason ?? note, 500)}` },
     };
   }
-  const agent = new GoalAgent(context, input);
   const shown = { url: page.url, tree: `${page.scroll.above}\n${page.tree}` };
-  const turn = await takeTurn(agent, shown, { moves: [action], isLast: false }, input.moves);
+  const { turn, rows } = await result.gatherAround(decision, page, state, () =>
+    takeTurn(agent, shown, { moves: [action], isLast: false }, input.moves),
+  );
   const name = page.targets?.find(({ ref }) => ref === action.ref)?.name;
   const outcome = turn.error ? `failed: ${turn.error.message}` : (JSON.stringify(agent.outcome?.result) ?? "ok");
   const memory = `${note} | ${cutText(JSON.stringify({ ...action, name }), 400)} | ${cutText(outcome, 1500)}`;
-  return { ...chosen, ...turn, memory, consequences: agent.outcome?.consequences };
+  return { ...chosen, ...turn, memory, carried: { state, rows }, consequences: agent.outcome?.consequences };
 }

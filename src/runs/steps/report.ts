@@ -56,7 +56,11 @@ export function outcomeEffect({ error, result, consequences }: StepOutcome): Ste
   return { ...(error ? failedEffect(error) : { result }), consequences };
 }
 
-export function extractedEffect({ data, warnings, truncated }: ExtractAnswer): StepEffect {
+export function extractedEffect({
+  data,
+  warnings,
+  truncated,
+}: Pick<ExtractAnswer, "data" | "warnings" | "truncated">): StepEffect {
   return { result: data ?? null, warnings, truncated };
 }
 

@@ -53,7 +53,7 @@ export interface StepLabel extends Pick<RunStep, "type" | "item" | "description"
 
 export type StepEnd = Pick<
   GoalEffect,
-  "error" | "move" | "isMisstep" | "isDone" | "memory" | "isLastPage" | "holds" | "done"
+  "error" | "move" | "isMisstep" | "isDone" | "memory" | "isLastPage" | "holds" | "done" | "carried"
 >;
 
 /** For a goal's model, whose next observation will not have them. */
@@ -181,8 +181,10 @@ export class Execution {
       const refusal = await this.#record({ ...progress, result, keep, warning: doubtAbout(report, index) });
       if (refusal) await this.#record({ ...progress, step: { ...step, status: "failed", ok: false, error: refusal } });
       const memory = report.memory && [report.memory, ...happeningsIn(report)].join(" | ");
-      const { move, isMisstep, isDone, isLastPage, holds, done } = report;
-      return refusal ? { error: refusal } : { error, move, isMisstep, isDone, memory, isLastPage, holds, done };
+      const { move, isMisstep, isDone, isLastPage, holds, done, carried } = report;
+      return refusal
+        ? { error: refusal }
+        : { error, move, isMisstep, isDone, memory, isLastPage, holds, done, carried };
     });
   }
 

@@ -1,66 +1,37 @@
-// What is remembered of an instruction that succeeded, and the checks on using it again.
-
+// What is remembered of an instruction that succeeded.
 import { z } from "zod";
 import type { Instruction } from "../../agent/instruction.ts";
 import { substitute, VARIABLE, variableNames } from "../../agent/variables.ts";
-import type { Control, PageControls } from "../../element/controls.ts";
-import { decodeId, encodeIdentity, headOf, lastingIdentity } from "../../element/encoded-id.ts";
-import { marksOf } from "../../element/identity.ts";
-import { subjectWords } from "../../element/renames.ts";
-import { hasState } from "../../protocol/tree.ts";
-import { STEP_ACTIONS } from "../../protocol/verbs.ts";
+import { pageKey } from "../../element/controls.ts";
+import { encodeIdentity, headOf, lastingIdentity } from "../../element/encoded-id.ts";
+import { STEP_ACTIONS, stepOptions } from "../../protocol/verbs.ts";
 import type { Found } from "../../session/finder.ts";
-import { digest, fold, shareWord, wordsOf } from "../../text/words.ts";
-import type { ActStep } from "./step.ts";
+import { digest, shareWord, wordsOf } from "../../text/words.ts";
+import { type Ending, ending } from "./ending.ts";
+import { isSingledOut, listDigest, namedAlternatives, pageTextDigest, rivalsOf } from "./grounds.ts";
+import { aboutOf, identifyingText, type SavedElement, savedElement, switchingState } from "./saved-element.ts";
+import { type ActStep, optionsOf } from "./step.ts";
 
-const SWITCHING_STATES = ["checked", "expanded", "pressed"];
-
-export const savedStep = z.object({
+const savedStep = savedElement.extend({
   action: z.enum(STEP_ACTIONS),
-  encodedId: z.string().optional(),
-  name: z.string().optional(),
   /** Pieces of a template. A pair is a span of the instruction, which is itself never stored. */
   value: z.array(z.union([z.string(), z.tuple([z.int(), z.int()])])).optional(),
-  checked: z.boolean().optional(),
-  /** The state that a click found its control in. From another, the same click would do the opposite. */
-  state: z.string().optional(),
-  /** A digest of the list that the control was picked from by comparing. */
-  among: z.string().optional(),
-  /** Digests of the instruction's words that singled the control out, such as the name in its row. */
-  anchors: z.array(z.string()).optional(),
-  /** The same for the titles that it stood under. */
-  titles: z.array(z.string()).optional(),
+  ...stepOptions.shape,
+  to: savedElement.optional(),
+  ensures: z.boolean().optional(),
+  /** The page that the act began on. The next page may well have a "Save" of its own. */
+  isOnFirstPage: z.boolean().optional(),
+  /** In place of an action: digests of fields that the model left alone, and that must be as they were. */
+  given: z.array(z.string()).optional(),
 });
 export type SavedStep = z.output<typeof savedStep>;
 
-export interface Plan {
-  steps: SavedStep[];
+export const savedPlan = z.object({ steps: z.array(savedStep).min(1), ending: ending.optional() });
+export type SavedPlan = z.output<typeof savedPlan>;
+
+export interface Plan extends SavedPlan {
   /** The variables whose values had a part in choosing elements. The plan holds for those values only. */
   boundTo: string[];
-}
-
-function switchingState({ line }: Control): string {
-  return SWITCHING_STATES.filter((state) => hasState(line, state)).join();
-}
-
-/** All that a comparison may have read, prices included. */
-function listDigest(page: PageControls, { line, role }: Control): string {
-  const peers = page.all.filter((peer) => peer.role === role).map(({ name, subject }) => [name, ...subject].join("\t"));
-  return digest((line.options ?? peers).map((text) => fold(text).replace(/\S+ \S+ ago\b/g, "")).join("\n"));
-}
-
-/** The words that chose a control: those around it, and those of its name that its like have others in place of. */
-function identifyingText(page: PageControls, control: Control): string {
-  const { name, role, subject, isItem } = control;
-  const hasSiblings = page.all.some((peer) => peer !== control && peer.role === role && shareWord(peer.name, name));
-  return [...subject, ...(isItem ? control.values : []), ...(hasSiblings ? subjectWords(name) : [])].join(" ");
-}
-
-/** Whether the instruction's words that stood around a control and above it still do. */
-function keepsWords({ anchors = [], titles = [] }: SavedStep, { name, subject, values, outline }: Control): boolean {
-  const near = new Set(wordsOf([name, ...subject, ...values].join(" ")).map(digest));
-  const above = near.union(new Set(wordsOf(outline.join(" ")).map(digest)));
-  return anchors.every((word) => near.has(word)) && titles.every((word) => above.has(word));
 }
 
 /** Undefined if part of the text is the model's own: it may be today's date, or something read from the page. */
@@ -88,13 +59,25 @@ export class PlanRecorder {
   #holdsModelsOption = false;
   /** The instruction's "tomorrow" was a control's name or a text to enter, and so no date that the model worked out. */
   #isDayLiteral = false;
+  /** The words that the steps entered, or that stood by their controls. */
+  readonly #wordsMet = new Set<string>();
+  readonly #namesUsed = new Set<string>();
+  /** A choice rested on the page after all, unless later steps take its alternatives too. */
+  readonly #branches: { step: SavedStep; alternatives: string[]; basis: string }[] = [];
+  readonly #firstPage: string;
 
-  constructor(instruction: Instruction) {
+  constructor(instruction: Instruction, startUrl = "") {
     this.#instruction = instruction;
+    this.#firstPage = pageKey(startUrl);
   }
 
-  add(step: ActStep, found: Found | undefined): void {
-    const { action, checked } = step;
+  addGiven(given: string[]): void {
+    if (given.length > 0) this.#steps.push({ action: "wait", given });
+  }
+
+  /** `destination` is where a drag ended. */
+  add(step: ActStep, found: Found | undefined, destination?: Found): void {
+    const { action, ensures } = step;
     const value = step.value === undefined ? undefined : valuePieces(step, this.#instruction);
     if (step.value !== undefined && !value) this.#isRepeatable = false;
     const used = variableNames(step.value ?? "");
@@ -105,13 +88,26 @@ export class PlanRecorder {
     const { relativeDay, values } = this.#instruction;
     const literal = `${found?.control.line.name ?? ""} ${substitute(step.value ?? "", values).text}`;
     this.#isDayLiteral ||= relativeDay !== undefined && wordsOf(literal).join(" ").includes(relativeDay);
-    this.#steps.push({ action, value, checked, ...(found && this.#elementOf(step, found, used, isModelsOption)) });
+    for (const word of wordsOf(literal)) this.#wordsMet.add(word);
+    const [element, to] = [found, destination].map((each) => each && this.#elementOf(step, each, used, isModelsOption));
+    const isOnFirstPage = found && pageKey(found.page.url) === this.#firstPage;
+    const saved = { action, value, ensures, ...optionsOf(step), ...element, to, isOnFirstPage };
+    this.#steps.push(saved);
+    if (action !== "click" || !found) return;
+    const { page, control } = found;
+    const alternatives = namedAlternatives(control, rivalsOf(page, control, false), this.#instruction);
+    if (alternatives.length > 0) this.#branches.push({ step: saved, alternatives, basis: pageTextDigest(page) });
   }
 
   /** Undefined if the steps would not be right another time, or cannot be kept without a value. */
-  finish(): Plan | undefined {
-    const { values, ownWords, relativeDay, isConditional } = this.#instruction;
-    if (isConditional || (relativeDay && !this.#isDayLiteral)) return undefined;
+  finish(ending?: Ending): Plan | undefined {
+    const { text, values, ownWords, relativeDay, isConditional } = this.#instruction;
+    if (isConditional || (relativeDay && !this.#isDayLiteral) || this.#steps.every(({ given }) => given))
+      return undefined;
+    // In any language, a number that was neither entered nor names a control is a limit to compare the page with.
+    if (wordsOf(text).some((word) => /^\d+$/.test(word) && !this.#wordsMet.has(word))) return undefined;
+    for (const { step, alternatives, basis } of this.#branches)
+      if (!alternatives.every((name) => this.#namesUsed.has(name))) step.basis = basis;
     const unused = Object.keys(values).filter((name) => !this.#usedAsValue.has(name));
     if (!this.#isRepeatable || (this.#holdsModelsOption && unused.length > 0)) return undefined;
     // Where a model wrote a value out, it may have meant another variable's, or a word of the instruction.
@@ -120,15 +116,15 @@ export class PlanRecorder {
     const bound = Object.entries(values).filter(
       ([name, value]) => unused.includes(name) || this.#chooseElements.has(name) || isAmbiguous(value),
     );
-    return { steps: this.#steps, boundTo: bound.map(([name]) => name) };
+    return { steps: this.#steps, ending, boundTo: bound.map(([name]) => name) };
   }
 
   #elementOf(
-    { action, checked }: ActStep,
+    { action, checked, value = "" }: ActStep,
     { page, control }: Found,
     used: string[],
     isModelsOption: boolean,
-  ): Partial<SavedStep> {
+  ): SavedElement {
     const { template, values, compares } = this.#instruction;
     const { name, isItem, outline } = control;
     const hasRivals = isItem || page.lookAlikes(control).length > 1;
@@ -140,6 +136,14 @@ export class PlanRecorder {
       if (!isOnlyEntered && mentions(chosenBy, value)) this.#chooseElements.add(variable);
     }
     const isCompared = compares && (hasRivals || isModelsOption || (action === "click" && !this.#isNamed(name)));
+    const isAfterEntry = this.#steps.some(
+      (step) => step.action === "type" || step.action === "select" || step.checked !== undefined,
+    );
+    const isNamedOption = !isModelsOption || shareWord(value, this.#instruction.text);
+    const isExplained =
+      isNamedOption && isSingledOut(control, rivalsOf(page, control, isAfterEntry), this.#instruction);
+    for (const word of wordsOf(`${name} ${around} ${outline.join(" ")}`)) this.#wordsMet.add(word);
+    this.#namesUsed.add(name);
     // "Add to cart" serves every product. Words of the instruction that did name a subject are among the anchors.
     const ofAnySubject = hasRivals ? {} : { subject: [], outline: [], values: [], wholeSubject: "", exact: "" };
     return {
@@ -147,6 +151,12 @@ export class PlanRecorder {
       name: Object.values(values).some((value) => mentions(name, value)) ? undefined : name,
       state: action === "click" && checked === undefined ? switchingState(control) : undefined,
       among: isCompared ? listDigest(page, control) : undefined,
+      basis: isCompared || isExplained ? undefined : pageTextDigest(page),
+      isAfterEntry,
+      about:
+        action === "click" && checked === undefined && !hasRivals
+          ? aboutOf(page, control, this.#instruction)
+          : undefined,
       anchors: this.#namedIn(around),
       titles: this.#namedIn(outline.join(" ")),
     };
@@ -176,27 +186,12 @@ function mentions(text: string, value: string): boolean {
   return parts.some(isTelling) || (parts.length > 0 && parts.every(isBegun));
 }
 
-export function toActStep({ action, encodedId, name, value, checked }: SavedStep, { template }: Instruction): ActStep {
+export function toActStep(saved: SavedStep, { template }: Instruction): ActStep {
+  const { action, encodedId, name, value, to, ensures } = saved;
   const pieces = value?.map((piece) => (typeof piece === "string" ? piece : template.slice(...piece)));
-  return { action, encodedId, name, checked, role: headOf(encodedId ?? "")?.role, value: pieces?.join("") };
-}
-
-/** The element is there, but the reason for choosing it may not be. */
-export function isOutdated(saved: SavedStep, { page, control }: Found): boolean {
-  const { state, among } = saved;
-  return (
-    (state !== undefined && state !== switchingState(control)) ||
-    (among !== undefined && among !== listDigest(page, control)) ||
-    !keepsWords(saved, control)
-  );
-}
-
-/** Whether a model, asked to replace a lost control, has picked the like control of another row. */
-export function isNeighbour(lost: SavedStep, { page, control }: Found): boolean {
-  const { name, role, isItem } = control;
-  const identity = decodeId(lost.encodedId ?? "", page);
-  const isAlike =
-    identity?.name === marksOf(control).name ||
-    (identity?.role === role && (isItem || lost.name === undefined || shareWord(lost.name, name)));
-  return isAlike && !keepsWords({ ...lost, titles: [] }, control);
+  return {
+    ...{ action, encodedId, name, ensures, role: headOf(encodedId ?? "")?.role, value: pieces?.join("") },
+    ...optionsOf(saved),
+    to: to && { encodedId: to.encodedId, name: to.name },
+  };
 }

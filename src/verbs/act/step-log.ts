@@ -1,5 +1,7 @@
 // Performs an act's steps, and keeps the account of them that its answer gives.
 import type { Asker } from "../../actions/declaration.ts";
+import { isOn } from "../../agent/demands.ts";
+import type { Control } from "../../element/controls.ts";
 import { type Failure, TillerError } from "../../protocol/errors.ts";
 import type { Consequences } from "../../protocol/outcome.ts";
 import type { RunError } from "../../protocol/runs.ts";
@@ -8,8 +10,9 @@ import type { StepResult, Withheld } from "../../protocol/verbs.ts";
 import type { Driver } from "../../session/driver.ts";
 import type { Found } from "../../session/finder.ts";
 import type { PerformOptions, StepOutcome } from "../../session/perform.ts";
-import { toCandidate } from "../candidates.ts";
-import { type ActStep, stepValue, toStep, type ValueRules } from "./step.ts";
+import type { StepGuard } from "../../session/screen.ts";
+import { toCandidate, toElement } from "../candidates.ts";
+import { type ActStep, optionsOf, stepValue, toStep, type ValueRules } from "./step.ts";
 
 /** How long an earlier step is given to bring up the next one's control. */
 export const NEXT_CONTROL_WAIT_MS = 4000;
@@ -32,12 +35,16 @@ export class StepLog {
   readonly driver: Driver;
   readonly rules: ValueRules;
   healed = false;
+  /** Some step found its control otherwise than it wanted it. */
+  hasActed = false;
   readonly #asker: Asker;
+  readonly #guard: StepGuard | undefined;
 
-  constructor(driver: Driver, rules: ValueRules, asker: Asker) {
+  constructor(driver: Driver, rules: ValueRules, asker: Asker, guard?: StepGuard) {
     this.driver = driver;
     this.rules = rules;
     this.#asker = asker;
+    this.#guard = guard;
   }
 
   get isOk(): boolean {
@@ -45,39 +52,45 @@ export class StepLog {
   }
 
   expect(steps: readonly ActStep[]): void {
-    this.driver.finder.expect(steps.flatMap(({ encodedId }) => encodedId ?? []));
+    this.driver.finder.expect(steps.flatMap((step) => [step, step.to]).flatMap((each) => each?.encodedId ?? []));
   }
 
   /** A step whose element was not found is left out of the log, since the act may yet find another way. */
   async attempt(actStep: ActStep, how: PerformOptions = {}): Promise<StepOutcome> {
     const step = toStep(actStep, this.rules, this.driver.position().url);
     let isAlreadySo = false;
-    const vet = (found: Found): void => {
-      how.vet?.(found);
-      isAlreadySo = actStep.checked === hasState(found.control.line, "checked");
+    const vet = (found: Found, isDestination: boolean): void => {
+      how.vet?.(found, isDestination);
+      isAlreadySo = this.#isAlreadySo(actStep, found.control);
       if (isAlreadySo) throw new TillerError("conflict", "It needs no click.");
     };
     const waitMs = how.waitMs ?? (this.results.length > 0 ? NEXT_CONTROL_WAIT_MS : 0);
-    const needsFresh = how.needsFresh || actStep.checked !== undefined;
-    const outcome = await this.driver.perform(step, this.#asker, { waitMs, needsFresh, vet });
+    const needsFresh = how.needsFresh || actStep.checked !== undefined || actStep.ensures;
+    const outcome = await this.driver.perform(step, this.#asker, { waitMs, needsFresh, vet, guard: this.#guard });
     const { error, found } = outcome;
     if (error?.code === "session_closed") throw error;
     if (isAlreadySo) {
       const message = `It was ${actStep.checked ? "checked" : "unchecked"} already, so it was not clicked.`;
-      this.#record(actStep, found[0], { ok: true, message });
+      if (!actStep.ensures) this.#record(actStep, found, { ok: true, message });
       return { found };
     }
+    this.hasActed ||= !error;
     if (!isMissing(outcome))
-      this.#record(actStep, found[0], { ...(error ? verdictOf(error) : { ok: true }), ...outcome.consequences });
+      this.#record(actStep, found, { ...(error ? verdictOf(error) : { ok: true }), ...outcome.consequences });
     return outcome;
   }
 
   /** Ends the act with a step that could not be carried out. */
   fail(step: ActStep, why: Failure | RunError): void {
-    this.#record(step, undefined, verdictOf(why));
+    this.#record(step, [], verdictOf(why));
   }
 
-  #record(step: ActStep, found: Found | undefined, verdict: Verdict): void {
+  #isAlreadySo(step: ActStep, control: Control): boolean {
+    if (step.checked !== undefined) return step.checked === isOn(control) && !hasState(control.line, "mixed");
+    return step.ensures === true && control.line.value === stepValue(step, this.rules);
+  }
+
+  #record(step: ActStep, [found, destination]: Found[], verdict: Verdict): void {
     const { action, encodedId = null, role = "none", name } = step;
     const value = stepValue(step, { ...this.rules, fixedOrigin: false });
     const description = step.description ?? name ?? `${action} ${value ?? ""}`.trim();
@@ -86,7 +99,11 @@ export class StepLog {
       : { encodedId, action, role, name, description };
     const keepsDescription = step.description !== undefined && !found?.healed;
     this.healed ||= found?.healed ?? false;
-    this.results.push({ ...element, ...(keepsDescription && { description }), value, ...verdict });
+    const options = {
+      ...optionsOf(step),
+      ...(destination && { to: toElement(destination.page, destination.control) }),
+    };
+    this.results.push({ ...element, ...(keepsDescription && { description }), value, ...options, ...verdict });
   }
 }
 

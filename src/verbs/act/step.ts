@@ -1,28 +1,46 @@
 // A step of an act as its callers and its model write it, and the step that it is translated to.
 import { actionSchema } from "../../actions/registry.ts";
-import type { Step } from "../../actions/step.ts";
+import { type Step, type WantedElement, withRefs } from "../../actions/step.ts";
 import { substitute, substituteUrl } from "../../agent/variables.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import { parseInput } from "../../protocol/input.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import type { StepAction, StepInput, Variables } from "../../protocol/verbs.ts";
+import {
+  type StepAction,
+  type StepInput,
+  type StepOptions,
+  stepOptions,
+  type Variables,
+} from "../../protocol/verbs.ts";
 import { ELEMENT_ACTIONS } from "../model-steps.ts";
 
 const MAX_SCROLL_PIXELS = 2000;
 const SCREENFUL_PIXELS = 600;
 const CONTROL_ROLE = /box$|button$|^(link|radio|switch|slider|tab|option|menuitem|region)$/;
 
-export interface ActStep {
-  action: StepAction;
-  /** A template: its variables are substituted when the step runs. */
-  value?: string;
+interface StepElement {
   encodedId?: string;
   role?: string;
   /** Identifies the element when there is no encodedId, and is its former name when there is one. */
   name?: string;
   description?: string;
-  /** The state that a click is meant to bring about. */
-  checked?: boolean;
+}
+
+export interface ActStep extends StepElement, StepOptions {
+  action: StepAction;
+  /** A template: its variables are substituted when the step runs. */
+  value?: string;
+  /** Where a drag ends. */
+  to?: StepElement;
+  /** It is skipped, and left out of the answer, if its field is right already. */
+  ensures?: boolean;
+}
+
+/** Those of the step's options that are set. */
+export function optionsOf(step: StepOptions): StepOptions {
+  return Object.fromEntries(
+    Object.entries(step).filter(([name, value]) => name in stepOptions.shape && value !== undefined),
+  );
 }
 
 export interface ValueRules {
@@ -31,7 +49,7 @@ export interface ValueRules {
   fixedOrigin: boolean;
 }
 
-function hasElement({ encodedId, name }: ActStep): boolean {
+function hasElement({ encodedId, name }: StepElement): boolean {
   return encodedId !== undefined || name !== undefined;
 }
 
@@ -43,8 +61,8 @@ export function stepValue({ action, value }: ActStep, { variables, fixedOrigin }
 /** NaN if the text is no distance. */
 function scrollPixels(value = ""): number {
   const text = value.trim().toLowerCase();
-  if (text === "" || text === "down") return SCREENFUL_PIXELS;
-  return text === "up" ? -SCREENFUL_PIXELS : Math.round(Number(text.replace(/\s*px$/, "")));
+  if (text === "" || text === "down" || text === "right") return SCREENFUL_PIXELS;
+  return text === "up" || text === "left" ? -SCREENFUL_PIXELS : Math.round(Number(text.replace(/\s*px$/, "")));
 }
 
 /** Undefined if the wait is for a text or for the network. */
@@ -76,7 +94,9 @@ export function valueProblem(action: StepAction, value: string | undefined): str
     case "scroll":
       return Math.abs(scrollPixels(value)) <= MAX_SCROLL_PIXELS
         ? undefined
-        : `scroll needs "up", "down" or -${MAX_SCROLL_PIXELS} to ${MAX_SCROLL_PIXELS} pixels as its value`;
+        : `scroll needs "up", "down", "left", "right" or -${MAX_SCROLL_PIXELS} to ${MAX_SCROLL_PIXELS} pixels as its value`;
+    case "check":
+      return /^\s*(true|false)?\s*$/i.test(value ?? "") ? undefined : 'check takes "true" or "false" as its value';
     case "wait":
       return /^\s*-\d+\s*$/.test(value ?? "") ? "wait needs milliseconds of 0 or more" : undefined;
     default:
@@ -84,28 +104,40 @@ export function valueProblem(action: StepAction, value: string | undefined): str
   }
 }
 
+/** Beside an encodedId the name is the page's text, and no template. */
+function readElement(input: NonNullable<StepInput["to"]>, isNeeded: boolean, { variables }: ValueRules): StepElement {
+  const { description } = input;
+  const [encodedId, role] = [input.encodedId || undefined, input.role?.toLowerCase()];
+  // A key or a scroll needs no element, but one that gives a role means that element and not the focus or the page.
+  const meansElement = isNeeded || (role !== undefined && CONTROL_ROLE.test(role));
+  const written = input.name || (meansElement ? description : undefined);
+  const name = encodedId ? (input.name ?? undefined) : written ? substitute(written, variables).text : undefined;
+  return { encodedId, role, name, description };
+}
+
+/** The action's own declaration knows which options it takes, and together with which. */
+function optionsProblem(step: ActStep, rules: ValueRules): string | undefined {
+  if (step.to && !hasElement(step.to)) return "to needs an encodedId from observe, or its element's name";
+  if (step.action !== "drag" && !step.to && Object.keys(optionsOf(step)).length === 0) return undefined;
+  const refs = ["e1", "e2"];
+  const { error } = actionSchema.safeParse(withRefs(toStep(step, rules, ""), () => refs.shift() as string));
+  return error?.issues[0]?.message.replaceAll("to_ref", "to");
+}
+
 /** Throws `invalid_request`, so that a bad last step is refused before the first one runs. */
 export function readCallerStep(input: StepInput, index: number, rules: ValueRules): ActStep {
-  const { action, description } = input;
-  const encodedId = input.encodedId || undefined;
+  const { action, to } = input;
   const needsElement = ELEMENT_ACTIONS.includes(action);
-  // Beside an encodedId the name is the page's text, and no template.
-  // A key or a scroll needs no element, but one that gives a role means that element and not the focus or the page.
-  const role = input.role?.toLowerCase();
-  const meansElement = needsElement || (role !== undefined && CONTROL_ROLE.test(role));
-  const written = input.name || (meansElement ? description : undefined);
-  const name = encodedId ? (input.name ?? undefined) : written ? substitute(written, rules.variables).text : undefined;
+  const element = readElement(input, needsElement, rules);
   const step: ActStep = {
-    action,
-    value: input.value?.toString(),
-    role,
-    description,
-    ...(action !== "navigate" && action !== "wait" && { encodedId, name }),
+    ...{ action, value: input.value?.toString(), ...element, ...optionsOf(input) },
+    ...(["navigate", "wait", "pdf"].includes(action) && { encodedId: undefined, name: undefined }),
+    to: to && readElement(to, true, rules),
   };
   const problem =
     needsElement && !hasElement(step)
       ? `${action} needs an encodedId from observe, or its element's name`
-      : valueProblem(action, stepValue(step, rules));
+      : (valueProblem(action, stepValue(step, rules)) ?? optionsProblem(step, rules));
   if (problem) throw new TillerError("invalid_request", `Invalid request: steps[${index}]: ${problem}.`);
   return step;
 }
@@ -114,7 +146,11 @@ function parametersOf(step: ActStep, rules: ValueRules, pageUrl: string): object
   const value = stepValue(step, rules) ?? "";
   switch (step.action) {
     case "click":
+    case "drag":
+    case "pdf":
       return {};
+    case "check":
+      return { checked: value.trim().toLowerCase() !== "false" };
     case "type":
       return { text: value, literal_ranges: substitute(step.value ?? "", rules.variables).literalRanges };
     case "select":
@@ -122,7 +158,7 @@ function parametersOf(step: ActStep, rules: ValueRules, pageUrl: string): object
     case "press":
       return { key: value === " " ? "Space" : value.trim() };
     case "scroll":
-      return { delta_y: scrollPixels(value) };
+      return { [/left|right/i.test(value) ? "delta_x" : "delta_y"]: scrollPixels(value) };
     case "upload":
       return { file_ids: value.split(",").map((id) => id.trim()) };
     case "navigate":
@@ -132,13 +168,17 @@ function parametersOf(step: ActStep, rules: ValueRules, pageUrl: string): object
   }
 }
 
+function targetOf({ encodedId, role, name, description }: StepElement): WantedElement {
+  return encodedId ? { encodedId, name, description } : { role: role === "none" ? undefined : role, name, exact: true };
+}
+
 export function toStep(step: ActStep, rules: ValueRules, pageUrl: string): Step {
-  const { action: type, encodedId, name, description } = step;
+  const { action, checked, to } = step;
+  const type = action === "click" && checked !== undefined ? "check" : action;
   const ms = type === "wait" ? waitMs(stepValue(step, rules)) : undefined;
   // An act's own deadline bounds its pauses, which may be longer than an action's.
   if (ms !== undefined) return { type, ms };
-  const parameters = { type, ...parametersOf(step, rules, pageUrl) };
+  const parameters = { type, ...parametersOf(step, rules, pageUrl), ...optionsOf(step) };
   if (!hasElement(step)) return parseInput(actionSchema, parameters);
-  const role = step.role === "none" ? undefined : step.role;
-  return { ...parameters, target: encodedId ? { encodedId, name, description } : { role, name, exact: true } };
+  return { ...parameters, target: targetOf(step), ...(to && { to_target: targetOf(to) }) };
 }

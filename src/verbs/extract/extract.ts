@@ -13,6 +13,7 @@ import { isAbsence, ungrounded } from "./grounding.ts";
 import { extractByRules } from "./learned/apply.ts";
 import { Links } from "./links.ts";
 import { textsOf } from "./parts.ts";
+import { forPart } from "./schema/variants.ts";
 import { compileSchema } from "./schema.ts";
 import { Standing } from "./standing/standing.ts";
 import { dataLines, withImages } from "./unseen.ts";
@@ -21,7 +22,7 @@ const TITLE_CHARS = 300;
 const URL_CHARS = 500;
 const METADATA_CHARS = 5000;
 /** The evidence takes some ten bytes a character, and sessions share an isolate's memory. */
-const PAGE_CHARS = 2_000_000;
+export const PAGE_CHARS = 2_000_000;
 /** Anything shorter is in most addresses. */
 const SHORTEST_IN_URL = 3;
 
@@ -29,9 +30,11 @@ async function extractByModel(
   context: OperationContext,
   source: Source,
   request: ExtractRequest,
+  isPart: boolean,
 ): Promise<ExtractAnswer> {
   const inference = new Inference(context);
-  const schema = compileSchema(request.schema ?? {});
+  const whole = compileSchema(request.schema ?? {});
+  const schema = isPart ? whole.variant(forPart) : whole;
   requireScope(context.caller, "inference");
   requireModel(context.env, context.options.tier);
 
@@ -68,12 +71,14 @@ async function extractByModel(
   };
 }
 
+/** With `isPart` the page is one of several, so that anything may be missing from it. */
 export async function extractFrom(
   context: OperationContext,
   source: Source,
   request: ExtractRequest,
+  { isPart = false } = {},
 ): Promise<ExtractAnswer> {
-  if (!request.extractor) return extractByModel(context, source, request);
+  if (!request.extractor) return extractByModel(context, source, request, isPart);
   const inference = new Inference(context);
   const answer = await extractByRules(context, source, request.extractor);
   return {

@@ -1,12 +1,15 @@
+import { Instruction } from "../../agent/instruction.ts";
 import { Inference, requireModel } from "../../agent/models/inference.ts";
 import { cutByRelevance } from "../../agent/relevance.ts";
-import { placeholdersIn } from "../../agent/variables.ts";
+import { isFieldFor } from "../../agent/secret-fields.ts";
+import { placeholdersIn, VARIABLE } from "../../agent/variables.ts";
 import { type Control, isUsable, PageControls } from "../../element/controls.ts";
 import { headOf } from "../../element/encoded-id.ts";
 import { requireScope } from "../../protocol/caller.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { type Line, renderTree } from "../../protocol/tree.ts";
 import type { Candidate, ObserveAnswer, ObserveRequest } from "../../protocol/verbs.ts";
+import { findPlaceholders } from "../../secrets/placeholders.ts";
 import type { Driver } from "../../session/driver.ts";
 import type { OperationContext } from "../../session/operation.ts";
 import { naturalAction, rankControls, toCandidate } from "../candidates.ts";
@@ -36,15 +39,21 @@ function candidateFor(page: PageControls, { action, control, value }: ModelStep)
 }
 
 /** A candidate is sent back as the caller's own step, so the model may not slip a placeholder into one. */
-function vetted(steps: readonly ModelStep[], instruction: string, controls: readonly Control[]): ModelStep[] {
+function vetted(
+  steps: readonly ModelStep[],
+  text: string,
+  page: PageControls,
+  controls: readonly Control[],
+): ModelStep[] {
   const offered = new Set(controls);
+  const instruction = new Instruction(text.replace(VARIABLE, "…"), {});
+  const written = placeholdersIn(text);
+  const mayType = ({ control, value = "" }: ModelStep): boolean =>
+    placeholdersIn(value).every((each) => written.includes(each)) &&
+    findPlaceholders(value).every((each) => control && isFieldFor(each, control, page, instruction));
   const fitting = steps
-    .filter(({ control }) => !control || offered.has(control))
-    .map((step) =>
-      placeholdersIn(step.value ?? "").every((written) => instruction.includes(written))
-        ? step
-        : { ...step, value: undefined },
-    );
+    .filter(({ control, to }) => !to && (!control || offered.has(control)))
+    .map((step) => (mayType(step) ? step : { ...step, value: undefined }));
   return [...new Map(fitting.map((step) => [`${step.action} ${step.control?.ref} ${step.value}`, step])).values()];
 }
 
@@ -71,9 +80,9 @@ export async function runObserve(context: OperationContext, request: ObserveRequ
       system: SYSTEM,
       prompt: `${shown.text}\n\nInstruction: ${instruction}`,
       schema: replySchema(page, { dropFaulty: true }),
-      jsonSchema: replyJsonSchema(),
+      jsonSchema: replyJsonSchema({}, ["drag", "pdf", "double_click", "right_click"]),
     });
-    steps = vetted(reply.steps, instruction, controls);
+    steps = vetted(reply.steps, instruction, page, controls);
     truncated = shown.truncated;
   } else {
     steps = rankControls(controls).map((control) => ({ action: naturalAction(control.line), control }));

@@ -151,6 +151,13 @@ class Automations(_ReadableCollection[types.AutomationInfo]):
         return cast(types.AutomationList, self._transport.json("GET", self._path, query=query))
 
 
+class Plans(_ReadableCollection[types.PlanInfo]):
+    _path = "/v1/plans"
+
+    def list(self, **query: Unpack[types.ListingQuery]) -> types.PlanList:
+        return cast(types.PlanList, self._transport.json("GET", self._path, query=query))
+
+
 class Keys(_Collection):
     _path = "/v1/keys"
 

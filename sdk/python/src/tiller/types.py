@@ -220,6 +220,8 @@ class TextResult(TypedDict):
 
 class Provenance(TypedDict):
     planCacheHit: bool
+    planId: NotRequired[str]
+    """Of the saved plan that an act followed or made; see /v1/plans"""
     healApplied: bool
     inferenceCalls: int
     """Requests that reached a model, repairs and retries included"""
@@ -237,7 +239,7 @@ class Provenance(TypedDict):
 class Candidate(TypedDict):
     encodedId: str | None
     """Opaque; recognises its element after a reload or in another session"""
-    action: Literal["click", "type", "select", "press", "scroll", "navigate", "upload", "wait"]
+    action: Literal["click", "type", "select", "press", "scroll", "navigate", "upload", "wait", "check", "drag", "pdf"]
     role: str
     name: NotRequired[str]
     description: str
@@ -278,6 +280,14 @@ class ObserveAnswer(TypedDict):
     provenance: Provenance
 
 
+class ActAnswerStepTo(TypedDict):
+    encodedId: str | None
+    """Opaque; recognises its element after a reload or in another session"""
+    role: str
+    name: NotRequired[str]
+    description: str
+
+
 class ActAnswerStepWithheld(TypedDict):
     kind: Literal["gate", "destination"]
     risk: Literal["delete", "purchase", "transfer", "account", "scheme", "private_network", "domain"]
@@ -292,11 +302,23 @@ class ActAnswerStepDetails(TypedDict):
 class ActAnswerStep(TypedDict):
     encodedId: str | None
     """Opaque; recognises its element after a reload or in another session"""
-    action: Literal["click", "type", "select", "press", "scroll", "navigate", "upload", "wait"]
+    action: Literal["click", "type", "select", "press", "scroll", "navigate", "upload", "wait", "check", "drag", "pdf"]
     role: str
     name: NotRequired[str]
     description: str
     value: NotRequired[str]
+    checked: NotRequired[bool]
+    """For check and click: the state to bring about"""
+    count: NotRequired[int]
+    """For click: 2 is a double click"""
+    button: NotRequired[Literal["left", "right", "middle"]]
+    modifiers: NotRequired[list[str]]
+    """Control, Shift, Alt or Meta"""
+    position: NotRequired[Literal["before", "after", "on"]]
+    """For drag, beside to"""
+    dx: NotRequired[float]
+    dy: NotRequired[float]
+    to: NotRequired[ActAnswerStepTo]
     ok: bool
     failure: NotRequired[Literal["element_not_found", "not_actionable", "timeout", "navigated_away", "error"]]
     withheld: NotRequired[ActAnswerStepWithheld]
@@ -373,7 +395,7 @@ class FileList(TypedDict):
 
 
 class RunError(TypedDict):
-    code: Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rejected", "extractor_mismatch", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout", "max_steps", "no_progress", "gave_up", "challenge", "download_failed", "expectation_failed"]
+    code: Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rejected", "extractor_mismatch", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout", "max_steps", "no_progress", "gave_up", "unfinished", "challenge", "download_failed", "expectation_failed"]
     message: str
     details: NotRequired[dict[str, Any]]
 
@@ -591,6 +613,31 @@ class AutomationCreated(TypedDict):
 
 class AutomationList(TypedDict):
     automations: list[AutomationSummary]
+    has_more: bool
+
+
+class PlanInfoStep(TypedDict):
+    action: Literal["click", "type", "select", "press", "scroll", "navigate", "upload", "wait", "check", "drag", "pdf"]
+    role: NotRequired[str]
+    name: NotRequired[str]
+
+
+class PlanInfo(TypedDict):
+    id: str
+    """As in an act's provenance.planId"""
+    page: str
+    """Where it starts, with * in place of a record's id"""
+    variables: list[str]
+    """The names that its instruction uses"""
+    steps: list[PlanInfoStep]
+    credential_ids: list[str]
+    """Of the session that it was made in"""
+    created_at: str
+    expires_at: str
+
+
+class PlanList(TypedDict):
+    plans: list[PlanInfo]
     has_more: bool
 
 
@@ -820,13 +867,34 @@ class ObserveKeywords(TypedDict):
     """For the whole call; 30,000 by default"""
 
 
-class StepInput(TypedDict):
+class StepInputTo(TypedDict):
     encodedId: NotRequired[str | None]
     """From observe or act; or a ref; or null, to go by name"""
-    action: Literal["click", "type", "select", "press", "scroll", "navigate", "upload", "wait"]
     role: NotRequired[str]
     name: NotRequired[str | None]
     description: NotRequired[str]
+
+
+class StepInput(TypedDict):
+    action: Literal["click", "type", "select", "press", "scroll", "navigate", "upload", "wait", "check", "drag", "pdf"]
+    encodedId: NotRequired[str | None]
+    """From observe or act; or a ref; or null, to go by name"""
+    role: NotRequired[str]
+    name: NotRequired[str | None]
+    description: NotRequired[str]
+    checked: NotRequired[bool]
+    """For check and click: the state to bring about"""
+    count: NotRequired[int]
+    """For click: 2 is a double click"""
+    button: NotRequired[Literal["left", "right", "middle"]]
+    modifiers: NotRequired[list[str]]
+    """Control, Shift, Alt or Meta"""
+    position: NotRequired[Literal["before", "after", "on"]]
+    """For drag, beside to"""
+    dx: NotRequired[float]
+    dy: NotRequired[float]
+    to: NotRequired[StepInputTo]
+    """Where a drag ends; a candidate will do"""
     value: NotRequired[str | float | None]
     """The text, option, key, pixels, milliseconds, file id or URL that the action needs"""
     options: NotRequired[Any]

@@ -247,6 +247,8 @@ export interface TextResult {
 
 export interface Provenance {
   planCacheHit: boolean;
+  /** Of the saved plan that an act followed or made; see /v1/plans */
+  planId?: string;
   healApplied: boolean;
   /** Requests that reached a model, repairs and retries included */
   inferenceCalls: number;
@@ -264,7 +266,7 @@ export interface Provenance {
 export interface Candidate {
   /** Opaque; recognises its element after a reload or in another session */
   encodedId: string | null;
-  action: "click" | "type" | "select" | "press" | "scroll" | "navigate" | "upload" | "wait";
+  action: "click" | "type" | "select" | "press" | "scroll" | "navigate" | "upload" | "wait" | "check" | "drag" | "pdf";
   role: string;
   name?: string;
   description: string;
@@ -305,6 +307,14 @@ export interface ObserveAnswer {
   provenance: Provenance;
 }
 
+export interface ActAnswerStepTo {
+  /** Opaque; recognises its element after a reload or in another session */
+  encodedId: string | null;
+  role: string;
+  name?: string;
+  description: string;
+}
+
 export interface ActAnswerStepWithheld {
   kind: "gate" | "destination";
   risk: "delete" | "purchase" | "transfer" | "account" | "scheme" | "private_network" | "domain";
@@ -319,11 +329,23 @@ export interface ActAnswerStepDetails {
 export interface ActAnswerStep {
   /** Opaque; recognises its element after a reload or in another session */
   encodedId: string | null;
-  action: "click" | "type" | "select" | "press" | "scroll" | "navigate" | "upload" | "wait";
+  action: "click" | "type" | "select" | "press" | "scroll" | "navigate" | "upload" | "wait" | "check" | "drag" | "pdf";
   role: string;
   name?: string;
   description: string;
   value?: string;
+  /** For check and click: the state to bring about */
+  checked?: boolean;
+  /** For click: 2 is a double click */
+  count?: number;
+  button?: "left" | "right" | "middle";
+  /** Control, Shift, Alt or Meta */
+  modifiers?: string[];
+  /** For drag, beside to */
+  position?: "before" | "after" | "on";
+  dx?: number;
+  dy?: number;
+  to?: ActAnswerStepTo;
   ok: boolean;
   failure?: "element_not_found" | "not_actionable" | "timeout" | "navigated_away" | "error";
   withheld?: ActAnswerStepWithheld;
@@ -441,6 +463,7 @@ export interface RunError {
     | "max_steps"
     | "no_progress"
     | "gave_up"
+    | "unfinished"
     | "challenge"
     | "download_failed"
     | "expectation_failed";
@@ -657,6 +680,31 @@ export interface AutomationCreated {
 
 export interface AutomationList {
   automations: AutomationSummary[];
+  has_more: boolean;
+}
+
+export interface PlanInfoStep {
+  action: "click" | "type" | "select" | "press" | "scroll" | "navigate" | "upload" | "wait" | "check" | "drag" | "pdf";
+  role?: string;
+  name?: string;
+}
+
+export interface PlanInfo {
+  /** As in an act's provenance.planId */
+  id: string;
+  /** Where it starts, with * in place of a record's id */
+  page: string;
+  /** The names that its instruction uses */
+  variables: string[];
+  steps: PlanInfoStep[];
+  /** Of the session that it was made in */
+  credential_ids: string[];
+  created_at: string;
+  expires_at: string;
+}
+
+export interface PlanList {
+  plans: PlanInfo[];
   has_more: boolean;
 }
 
@@ -895,13 +943,34 @@ export interface ObserveRequest {
   timeoutMs?: number;
 }
 
-export interface StepInput {
+export interface StepInputTo {
   /** From observe or act; or a ref; or null, to go by name */
   encodedId?: string | null;
-  action: "click" | "type" | "select" | "press" | "scroll" | "navigate" | "upload" | "wait";
   role?: string;
   name?: string | null;
   description?: string;
+}
+
+export interface StepInput {
+  action: "click" | "type" | "select" | "press" | "scroll" | "navigate" | "upload" | "wait" | "check" | "drag" | "pdf";
+  /** From observe or act; or a ref; or null, to go by name */
+  encodedId?: string | null;
+  role?: string;
+  name?: string | null;
+  description?: string;
+  /** For check and click: the state to bring about */
+  checked?: boolean;
+  /** For click: 2 is a double click */
+  count?: number;
+  button?: "left" | "right" | "middle";
+  /** Control, Shift, Alt or Meta */
+  modifiers?: string[];
+  /** For drag, beside to */
+  position?: "before" | "after" | "on";
+  dx?: number;
+  dy?: number;
+  /** Where a drag ends; a candidate will do */
+  to?: StepInputTo;
   /** The text, option, key, pixels, milliseconds, file id or URL that the action needs */
   value?: string | number | null;
   /** Ignored, so that an answer's steps can be sent back as they are */
