@@ -10,6 +10,8 @@ import { openSparePage, SPARE_MARK } from "./spare-page.ts";
 
 const STORAGE = { name: "tiller.storage", source: storageSource };
 const READ_WAIT_MS = 4000;
+/** Leaves time to save the cookies and the rest when the spare page hangs. */
+const SPARE_WAIT_MS = 10_000;
 
 export interface Capture {
   state: ProfileState;
@@ -109,5 +111,6 @@ export async function captureProfile(browser: RemoteBrowser, known: ProfileState
   });
   const storages: Storages = new Map(await Promise.all(inTabs));
   const left = origins.filter((origin) => !storages.get(origin));
-  return combine(known, cookies, new Map([...storages, ...(await atEachOrigin(browser, left, readStorage))]));
+  const elsewhere = await within(SPARE_WAIT_MS, atEachOrigin(browser, left, readStorage));
+  return combine(known, cookies, new Map([...storages, ...(elsewhere ?? [])]));
 }
