@@ -34,9 +34,11 @@ export class Login {
   changes = 0;
   /** Sessions that started from a profile which had to hold a change. */
   checks = 0;
+  /** Of the changes that went with a lost browser, how old the oldest was by then. */
+  oldestUnsavedMs = 0;
   readonly losses: string[] = [];
   /** From the newest change that must have been saved. */
-  #history: { token: string; storedAt?: number }[] = [{ token: "" }];
+  #history: { token: string; storedAt?: number; ageAtEndMs?: number }[] = [{ token: "" }];
   #isDue = false;
   #isStarting = false;
 
@@ -61,7 +63,9 @@ export class Login {
     const dueBy = Date.now() - (wasClosed ? 0 : SAVED_WITHIN_MS);
     const newestDue = this.#history.findLastIndex(({ storedAt }) => storedAt !== undefined && storedAt <= dueBy);
     this.#isDue ||= newestDue >= 0;
-    this.#history = this.#history.slice(Math.max(0, newestDue)).map(({ token }) => ({ token }));
+    this.#history = this.#history
+      .slice(Math.max(0, newestDue))
+      .map(({ token, storedAt, ageAtEndMs }) => ({ token, ageAtEndMs: storedAt ? Date.now() - storedAt : ageAtEndMs }));
   }
 
   #check(found: string[]): void {
@@ -69,6 +73,8 @@ export class Login {
     this.#isStarting = false;
     this.checks += Number(this.#isDue);
     const allowed = this.#history.map(({ token }) => token);
+    const unsaved = found.map((token) => this.#history[allowed.lastIndexOf(token) + 1]?.ageAtEndMs ?? 0);
+    this.oldestUnsavedMs = Math.max(this.oldestUnsavedMs, ...unsaved);
     if (!found.every((token) => allowed.includes(token))) this.losses.push(`found [${found}], not one of [${allowed}]`);
   }
 }

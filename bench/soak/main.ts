@@ -70,6 +70,7 @@ try {
   const processes = browserProcesses(service.pid);
   const losses = logins.flatMap((login) => login.losses);
   const total = (count: "changes" | "checks"): number => logins.reduce((sum, login) => sum + login[count], 0);
+  const oldestUnsavedMs = Math.max(...logins.map((login) => login.oldestUnsavedMs));
   const checks: [string, boolean][] = [
     [`${tally.calls} of ${calls} calls made`, tally.calls >= calls],
     [`${tally.wrongClicks.length} wrong of ${tally.clicks} clicks`, tally.wrongClicks.length === 0 && tally.clicks > 0],
@@ -85,7 +86,7 @@ try {
       browsers.length + processes === 0,
     ],
   ];
-  console.log({ cores: os.availableParallelism(), load: os.loadavg(), ...tally, losses });
+  console.log({ cores: os.availableParallelism(), load: os.loadavg(), ...tally, losses, oldestUnsavedMs });
   for (const [finding, isMet] of checks) console.log(`${isMet ? "ok    " : "FAILED"} ${finding}`);
   if (checks.some(([, isMet]) => !isMet)) {
     console.log(
