@@ -52,6 +52,8 @@ export interface FormState {
 export interface UnmovedControl {
   control: string;
   isOn: boolean;
+  /** Its state is drawn with classes, or is one that pages often leave as it is, such as `aria-pressed`. */
+  isGuessed: boolean;
   /** The page has opened a dialog, or set a timer, so the change may still come. */
   mayFollow: boolean;
 }

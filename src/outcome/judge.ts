@@ -1,5 +1,5 @@
 // Turns what was seen during a step into the one outcome that every face reports. The rules are tried in order.
-import type { Outcome, PageError } from "../protocol/outcome.ts";
+import type { DialogInfo, Outcome, PageError } from "../protocol/outcome.ts";
 import { cutText, quote } from "../protocol/tree.ts";
 import type { Evidence } from "./evidence.ts";
 import { type Objection, objectionsIn, type Situation, situationOf, toneOf } from "./objections.ts";
@@ -57,10 +57,12 @@ function siteWords({ objections, evidence }: Case): string | undefined {
 const unsentForm: Rule = ({ evidence: { unsent } }) =>
   unsent === undefined ? undefined : { ...rejected(`The browser did not send the form. ${unsent}`), isUnsent: true };
 
+const dismissedIn = ({ dialogs }: Evidence): DialogInfo | undefined =>
+  dialogs.find(({ type, handled }) => type !== "alert" && handled === "dismiss");
+
 const dismissedDialog: Rule = ({ evidence, situation }) => {
-  const dialog = evidence.dialogs.find(({ type, handled }) => type !== "alert" && handled === "dismiss");
-  if (!dialog) return;
-  if (evidence.isPolicyChosen) return situation.isAccepted ? undefined : {};
+  const dialog = dismissedIn(evidence);
+  if (!dialog || evidence.isPolicyChosen) return;
   const question =
     dialog.type === "beforeunload" ? "whether to leave it" : quote(cutText(dialog.message, LONGEST_QUOTE));
   const asked = `The page asked ${question}, and the dialog was dismissed.`;
@@ -83,7 +85,8 @@ const failedWrite: Rule = (facts) => {
 
 const unmovedControl: Rule = (facts) => {
   const { unmoved, expectsChange, isSynthetic } = facts.evidence;
-  if (!unmoved || !expectsChange) return;
+  if (!unmoved || !expectsChange || dismissedIn(facts.evidence) || (unmoved.isGuessed && facts.evidence.hasChanged))
+    return;
   const stayed = `The ${unmoved.control} stayed ${unmoved.isOn ? "on" : "off"}.`;
   const isObjected = facts.objections.some(({ isFirm }) => isFirm);
   if (!isObjected && (unmoved.mayFollow || facts.situation.hasSent))

@@ -25,6 +25,14 @@ const SUCCESS = new RegExp(
   "u",
 );
 
+/** Bad news only where there is no good news beside it. */
+const OBSTACLE = new RegExp(
+  starts(
+    "sorry already_ expired exceed insufficient sold_out out_of_stock unavailable no_such missing a_valid at_least",
+  ),
+  "u",
+);
+
 const NO_FAILURE =
   /(?<![\p{L}\d])(?:no|0|zero|without|keine|ohne|sans|aucune|sin) (?:error|fail|fehler|erreur)\p{L}*/gu;
 const NEGATION = /(?<!\p{L})(?:not|no|nothing|never|nicht|pas|non|não|niet|nie|не|inte|ei)(?!\p{L})/u;
@@ -33,5 +41,6 @@ const NEGATION = /(?<!\p{L})(?:not|no|nothing|never|nicht|pas|non|não|niet|nie|
 export function toneOfWords(text: string): "error" | "success" | undefined {
   const words = fold(text).replace(NO_FAILURE, "");
   if (FAILURE.test(words)) return "error";
-  return SUCCESS.test(words) && !NEGATION.test(words) ? "success" : undefined;
+  if (SUCCESS.test(words)) return NEGATION.test(words) ? undefined : "success";
+  return OBSTACLE.test(words) ? "error" : undefined;
 }

@@ -67,6 +67,7 @@ describe("a step is rejected, in the site's words, for", () => {
     ["a dismissed question", button("confirm('Julkaise?') && post('/save')"), '"Julkaise?"'],
     ["a cancelled click", "<label><input type=checkbox onclick='return false'>Go</label>", "stayed off"],
     ["a drawn switch that stays", "<button role=switch aria-checked=true>Go</button>", "stayed on"],
+    ["a tab that stays unselected", "<div role=tab aria-selected=false>Go</div>", "stayed off"],
   ])("%s", async (_, html, words) => {
     expect(await stepOn(html)).toMatchObject(rejection(words));
   });

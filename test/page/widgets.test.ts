@@ -282,6 +282,12 @@ describe("patterns of other libraries, reduced", () => {
     expect(await refusal(browser, "type", "Locked", { text: "new" })).toContain("did not accept");
   });
 
+  test("a field that passes its text on unseen gets it once, and is no failure", async () => {
+    const browser = await stack.show(`<div style="height:60px"><textarea aria-label=Shell style="opacity:0"
+      oninput="document.title += value; value = ''"></textarea></div>`);
+    expect(await browser.type("Shell", "uptime")).toMatchObject({ title: "uptime", outcome: { verdict: "unknown" } });
+  });
+
   test("a drawn slider is stepped to a value, or put back", async () => {
     const browser =
       await stack.show(`<div role=slider tabindex=0 aria-label=Volume aria-valuemin=0 aria-valuemax=100 aria-valuenow=20

@@ -1,5 +1,5 @@
 // Editors keep a model of their own, and draw only a part of it. Their clipboard and undo commands work on the model.
-import { closest, contains, findInLightDom, lineage, matches } from "../dom.ts";
+import { attribute, contains, findInLightDom, lineage, matches } from "../dom.ts";
 import { isEditor, isTextControl } from "../fields.ts";
 import { nextPaint, until, yieldToPage } from "../settle.ts";
 import { editContextOf, faceOf } from "../widgets.ts";
@@ -8,6 +8,8 @@ import { pressKey, selectContent } from "./keystrokes.ts";
 const MODEL_WAIT_MS = 1500;
 const UNDO_WAIT_MS = 100;
 const DRAWING_DEPTH = 7;
+const TERMINAL_DEPTH = 4;
+const TERMINAL = /(?<![a-z])([xh]?term|terminal|tty)(?![a-z])/i;
 const MOST_UNDOS = 3;
 
 const command = (): EventModifierInit => (/Mac/.test(navigator.userAgent) ? { metaKey: true } : { ctrlKey: true });
@@ -15,8 +17,10 @@ const withPlainBreaks = (text: string): string => text.replace(/\r\n?/g, "\n");
 
 /** Whatever is typed into one goes to a program, which may or may not echo it. */
 export function terminalAround(field: Element): Element | undefined {
-  const terminal = closest(field, '.xterm,.terminal,[id^="hterm"]');
-  return field instanceof HTMLTextAreaElement && faceOf(field) ? terminal : undefined;
+  const face = field instanceof HTMLTextAreaElement ? faceOf(field) : undefined;
+  const isNamed = (part: Element): boolean =>
+    TERMINAL.test(["class", "id", "aria-label"].map((name) => attribute(part, name)).join(" "));
+  return face && lineage(field).take(TERMINAL_DEPTH).some(isNamed) ? face : undefined;
 }
 
 /** It indents and closes brackets as keys arrive, but takes pasted text as it is. */

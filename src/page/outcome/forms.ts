@@ -117,8 +117,10 @@ function noteTry(event: Event): void {
   if (!aim) return;
   const { type, form } = control as HTMLButtonElement;
   // A button is a submit button by default, whatever its author meant it for.
-  const isDeclared = form && /^(submit|image)$/.test(type) && attribute(control, "type") !== null;
-  if (aim.by !== "submit") aim.by = isDeclared ? "submit" : "button";
+  const isDeclared = /^(submit|image)$/.test(type) && attribute(control, "type") !== null;
+  const isOnlyButton = findInLightDom(aim.element, BUTTON).every((button) => button === control);
+  if (aim.by !== "submit")
+    aim.by = form && matches(control, BUTTON) && (isDeclared || isOnlyButton) ? "submit" : "button";
   isTrying = true;
   setTimeout(() => {
     isTrying = false;

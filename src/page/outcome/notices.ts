@@ -163,10 +163,10 @@ function report(element: Element, notice: Notice): void {
   const last = lastFrom.get(element);
   lastFrom.set(element, notice);
   const isTick = last !== undefined && last.text.replace(/\d+/g, "") === notice.text.replace(/\d+/g, "");
+  if (isTick && happenings.notices.includes(last)) notice.isRepeat &&= last.isRepeat;
   for (const list of [unreported, happenings.notices]) {
     // A count or a clock is one message, in its latest form.
-    if (isTick && list.includes(last))
-      list[list.indexOf(last)] = { ...notice, isRepeat: last.isRepeat && notice.isRepeat };
+    if (isTick && list.includes(last)) list[list.indexOf(last)] = notice;
     else if (list.length < MOST_NOTICES) list.push(notice);
   }
 }

@@ -1,18 +1,22 @@
 // Reads a checkbox, switch or radio button back after a click, which the page may cancel or undo.
 import type { UnmovedControl } from "../../outcome/evidence.ts";
 import { describe } from "../act/reach.ts";
-import { attribute, closest, findAll, findInLightDom, isConnected, isRendered, matches, parentOf } from "../dom.ts";
+import type { CheckState } from "../contract.ts";
+import { closest, findAll, findInLightDom, isConnected, isRendered, lineage, matches, parentOf } from "../dom.ts";
+import { isTarget } from "../elements.ts";
 import { textPieces } from "../read/surroundings.ts";
+import { checkStateOf, isRadio } from "../read/toggles.ts";
 
 const TOGGLE =
   'input[type="checkbox"],input[type="radio"],[role="checkbox"],[role="switch"],[role="radio"],[role="menuitemcheckbox"]';
+const STATED = "input,[aria-checked]";
 const DIALOG =
   'dialog,[role="dialog"],[role="alertdialog"],[aria-modal="true"],[class*="modal" i],[class*="confirm" i]';
 
 interface Pressed {
   control: Element;
   name: string;
-  state: string;
+  state: CheckState;
   /** A list may hand the same element to its next item. */
   subject: string[];
   dialogs: number;
@@ -21,9 +25,10 @@ interface Pressed {
 let pressed: Pressed | undefined;
 let presses = 0;
 
-function stateOf(control: Element): string | null {
-  if (control instanceof HTMLInputElement) return control.indeterminate ? "mixed" : String(control.checked);
-  return attribute(control, "aria-checked");
+function stateOf(control: Element): CheckState | undefined {
+  return matches(control, '[role="tab"][aria-selected]')
+    ? matches(control, '[aria-selected="true"]')
+    : checkStateOf(control);
 }
 
 const subjectOf = (control: Element): string[] =>
@@ -33,19 +38,13 @@ const countDialogs = (): number => findInLightDom(document.documentElement, DIAL
 function notePress(event: PointerEvent | KeyboardEvent): void {
   const [target] = event.composedPath();
   if (!(target instanceof Element) || (event instanceof KeyboardEvent ? event.key !== " " : event.button !== 0)) return;
-  const hit = closest(target, `${TOGGLE},label,a[href],button,input,select,textarea`);
+  const hit = lineage(target).find((part) => isTarget(part) || matches(part, `${TOGGLE},label`));
   const control = hit instanceof HTMLLabelElement ? hit.control : hit;
-  const state = control && matches(control, TOGGLE) ? stateOf(control) : null;
-  // A second press puts a checkbox back, and a radio button that is on is meant to stay so.
-  if (
-    ++presses > 1 ||
-    !control ||
-    state === null ||
-    (state === "true" && matches(control, '[type="radio"],[role="radio"]'))
-  ) {
-    pressed = undefined;
-    return;
-  }
+  const state = control ? stateOf(control) : undefined;
+  // A radio button, a tab or one of several pressed buttons is meant to stay on. A second press puts a checkbox back.
+  const isMeantToStay = control && state === true && (isRadio(control) || !matches(control, TOGGLE));
+  pressed = undefined;
+  if (++presses > 1 || !control || state === undefined || isMeantToStay) return;
   pressed = { control, name: describe(control), state, subject: subjectOf(control), dialogs: countDialogs() };
 }
 
@@ -73,7 +72,8 @@ export function unmovedControl(hasLateTimer: boolean): UnmovedControl | undefine
   if (describe(control) !== pressed.name || !pressed.subject.every((piece) => subject.includes(piece))) return;
   return {
     control: pressed.name,
-    isOn: pressed.state === "true",
+    isOn: pressed.state === true,
+    isGuessed: !matches(control, STATED),
     mayFollow: hasLateTimer || countDialogs() > pressed.dialogs,
   };
 }
