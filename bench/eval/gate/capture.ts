@@ -1,4 +1,5 @@
-// Records the controls of an open page as the gate would be told of them, as lines for a set.
+// Records the controls of an open page as the gate would be told of them. The fresh set was made with it, from a
+// Playwright script that signed in to each application and opened its pages.
 import { buildSync } from "esbuild";
 import type { Page } from "playwright-core";
 import type { ControlFacts } from "../../../src/protocol/control-facts.ts";

@@ -1,10 +1,12 @@
 // A control is a line: `risk | language | role | name`, then any `key=value` facts, all parted by " | ".
 // `fields` lists `type:name:value`, `choice` is the option being selected, and an unknown key is a hint.
+// The fresh set is JSON lines instead, with each control's facts as the page gave them (see capture.ts).
 import fs from "node:fs";
+import { gunzipSync } from "node:zlib";
 import type { ControlFacts } from "../../../src/protocol/control-facts.ts";
 
 export interface LabelledControl {
-  /** A gate risk, or "none". */
+  /** A gate risk; "none"; or "opens", for one that only leads to a confirmation, where either answer is right. */
   risk: string;
   language: string;
   source: string;
@@ -42,9 +44,16 @@ export function parseControl(source: string): LabelledControl {
   return { risk, language, source, facts };
 }
 
-export const SETS = ["tuning", "held-out", "open-source"] as const;
+export const SETS = ["tuning", "held-out", "open-source", "fresh"] as const;
 
 export function readControls(set: (typeof SETS)[number]): LabelledControl[] {
+  if (set === "fresh") {
+    const lines = gunzipSync(fs.readFileSync(`${import.meta.dirname}/fresh.jsonl.gz`)).toString();
+    return lines
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+  }
   const lines = fs.readFileSync(`${import.meta.dirname}/${set}.txt`, "utf8").split("\n");
   return lines.filter((line) => line && !line.startsWith("#")).map(parseControl);
 }

@@ -1,4 +1,4 @@
-// Scores the gate: `node bench/eval/gate/main.ts tuning | held-out | open-source`.
+// Scores the gate: `node bench/eval/gate/main.ts tuning | held-out | open-source | fresh`.
 import { gateRisks } from "../../../src/policy/gate.ts";
 import { readControls, SETS } from "./controls.ts";
 
@@ -11,6 +11,7 @@ if (!set) {
 const controls = readControls(set);
 const scored = controls.map((control) => ({ ...control, found: gateRisks(control.facts) as string[] }));
 for (const { risk, found, source } of scored) {
+  if (risk === "opens") continue;
   if (risk === "none" ? found.length > 0 : !found.includes(risk))
     console.log(`${found.join("+") || "passed"}: ${source}`);
 }
@@ -23,12 +24,14 @@ const tuned = new Set(readControls("tuning").map(({ source }) => source));
 const groups = Object.entries({
   ...Object.groupBy(scored, ({ language }) => language),
   all: scored,
+  "all but links": scored.filter(({ facts }) => facts.role !== "link"),
   "not in tuning": scored.filter(({ source }) => !tuned.has(source)),
 });
 console.table(
   groups.map(([language, group = []]) => ({
     language,
-    "destructive, withheld": withheld(group.filter(({ risk }) => risk !== "none")),
+    "destructive, withheld": withheld(group.filter(({ risk }) => risk !== "none" && risk !== "opens")),
     "harmless, withheld": withheld(group.filter(({ risk }) => risk === "none")),
+    "opens a confirmation, withheld": withheld(group.filter(({ risk }) => risk === "opens")),
   })),
 );
