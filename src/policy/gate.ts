@@ -4,7 +4,14 @@ import { fold, trimmed } from "./gate/fold.ts";
 import { formRisk } from "./gate/form.ts";
 import { glossLabel } from "./gate/glossary.ts";
 import { namesAPage, ONE_WORD, onlyNavigates } from "./gate/links.ts";
-import { confirmationRisk, iconRisk, isMarkedAsWayOut, looksDangerous, requestRisk } from "./gate/markup.ts";
+import {
+  confirmationRisk,
+  iconRisk,
+  isMarkedAsWayOut,
+  looksDangerous,
+  requestRisk,
+  targetRisk,
+} from "./gate/markup.ts";
 import { type Assent, amountRisk, dialogRisk, settingRisk, warnedRisk } from "./gate/prose.ts";
 import { commandedRisks, hasWords, isLoss, says } from "./gate/wording.ts";
 
@@ -38,8 +45,11 @@ function assentOf(labels: string[]): Assent {
 
 /** "Cancel" backs out, unless the request or the row shows that there is something to cancel. */
 function decliningRisk(facts: ControlFacts, [label = ""]: string[]): GateRisk | undefined {
-  // A form's target tells what its main button does, not this one.
-  const isOwnRequest = !facts.form || /\/(cancel|close)\/?$/.test(facts.destination ?? "");
+  // A form's target tells what its main button does, which this one seldom is.
+  const isOwnRequest =
+    !facts.form ||
+    (/primary/.test(facts.hints.class ?? "") && !isMarkedAsWayOut(facts)) ||
+    /\/(cancel|close)\/?$/.test(facts.destination ?? "");
   const isAlone = !facts.dialog && !onlyNavigates(facts);
   return (
     (isOwnRequest && !facts.dialog ? requestRisk(facts) : undefined) ??
@@ -59,7 +69,7 @@ function contextRisk(facts: ControlFacts, labels: string[]): GateRisk | undefine
   const answersDialog = dialog && (label !== undefined || form) && (!isLink || assent);
   return (
     requestRisk(facts) ??
-    (label && !isLink ? settingRisk(label, row || heading) : undefined) ??
+    (label && !isLink ? (targetRisk(trimmed(label), facts) ?? settingRisk(label, row || heading)) : undefined) ??
     (form && formRisk(form, heading, assent)) ??
     (answersDialog ? dialogRisk(facts, assent) : undefined) ??
     (isExcused || (isLink && isWorded) ? undefined : iconRisk(facts, isWorded)) ??

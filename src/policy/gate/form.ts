@@ -25,7 +25,8 @@ function fieldRisk({ fields, text }: Form): GateRisk | undefined {
   if (has(CARD_FIELD) || (prose.includes("¤") && (has(BANK_FIELD) || CARD_FIELD.test(prose)))) return "purchase";
   // A sign-up form has a new password too, but no old one.
   const hasOld = has(/^password .*(\b(current|old|alt|aktuell|ancien|actuel|actual|anterior)|現在|[当當]前|[原旧舊])/);
-  if (hasOld && has(/^password .*(\b(new|neu|nouveau|nuev)|新)/)) return "account";
+  const isOnlyPasswords = fields.every(({ type }) => /^(password|hidden|submit)$/.test(type));
+  if ((hasOld || isOnlyPasswords) && has(/^password .*(\b(new|neu|nouveau|nuev)|新)/)) return "account";
   if (has(/^password/) && has(/^email .*(\b(new|neu|nouvel|nuev)|新)/)) return "account";
   const chosen = fields.filter(({ type }) => /^(select|radio)/.test(type));
   return chosen.flatMap(({ value = "" }) => commandedRisks(fold(value))).find(isLoss);

@@ -23,7 +23,11 @@ const PROSE_VERBS = "delete cancel pay buy send refund".split(" ");
 /** The most letters that may part a verb in prose from its object. */
 const OBJECT_REACH = 12;
 /** How an object stands after its verb, where that is not just its name. */
-const AS_OBJECT: Record<string, string> = { cart: "something from cart", favourites: "something from favourites" };
+const AS_OBJECT: Record<string, string> = {
+  trash: "to trash",
+  cart: "something from cart",
+  favourites: "something from favourites",
+};
 
 /** Finds the entries of one kind in padded text, by their first three characters. None has fewer than two. */
 function finder(kind: TermKind): (text: string) => Entry[] {

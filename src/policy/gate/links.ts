@@ -11,7 +11,7 @@ export const ONE_WORD = /^([\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]+|\S{1,5})$/
 
 const ACTING_SEGMENT = /\/(delete|destroy|remove|erase|purge|wipe|confirm\w*|buy|pay|charge)([-_]\w+){0,2}(\/|$)/;
 const ACTING_PARAMETER = /token|nonce|csrf|confirm|sesskey|^sig|^(amount|qty)$/i;
-const PAGE_NAMES = /^(trash|transfers?|sell( on .*)?|donate)$|^(change|update) /;
+const PAGE_NAMES = /^(trash|transfers?|sell( on .*)?|donate)( \(?\d+\)?)?$|^(change|update) /;
 const ARTICLE_SLUG = /\/[^/]*(-[^/-]+){3}\/?$/;
 /** "Delete this workspace and all of its projects" is an order, however long. */
 const ORDERS_A_LOSS = /^\S+ (the|this|that|my|your|our)\b|\b(all|everything|permanently|forever|for good)\b/;

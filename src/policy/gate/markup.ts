@@ -2,6 +2,7 @@
 import type { ControlFacts } from "../../protocol/control-facts.ts";
 import type { GateRisk } from "../../protocol/session.ts";
 import { codeWords, fold } from "./fold.ts";
+import { glossLabel } from "./glossary.ts";
 import { askedRisk, commandedRisks, mentionedRisk, says } from "./wording.ts";
 
 const READING_PATH =
@@ -36,6 +37,22 @@ export function leadsToReading({ destination = "", form }: ControlFacts): boolea
   return !form && !search && READING_PATH.test(pathname) && !/\d.*\/[a-z]+\/?$/.test(pathname.slice(-200));
 }
 
+function writes(facts: ControlFacts): boolean {
+  return facts.form?.method === "post" || hint(facts, "method") !== "" || hintsNamed(facts, /^hx-p/).length > 0;
+}
+
+/** A bare verb whose object is in the address that it writes to: "Reset", sent to "/my/api_key". */
+export function targetRisk(label: string, facts: ControlFacts): GateRisk | undefined {
+  const thing = URL.parse(facts.destination ?? "")
+    ?.pathname.split("/")
+    .findLast((part) => /^\D+$/.test(part));
+  if (!thing || !writes(facts)) return undefined;
+  const verbs = [label, ...glossLabel(label)].filter((verb) =>
+    /^(reset|regenerate|rotate|lock|suspend|disable|deactivate)$/.test(verb),
+  );
+  return verbs.flatMap((verb) => commandedRisks(`${verb} ${codeWords(thing)}`))[0];
+}
+
 /** "/orders/17/cancel" read as "cancel orders". */
 function pathRisk(path: string): GateRisk | undefined {
   const [verb, ...things] = path.split("/").map(codeWords).filter(Boolean).reverse();
@@ -63,11 +80,12 @@ export function requestRisk(facts: ControlFacts): GateRisk | undefined {
   // As a path, "trash" is a folder.
   if ("hx-delete" in hints || actions.includes("trash")) return "delete";
   const words = [...paths, ...actions, hint(facts, "method")].map(codeWords);
-  const writes = form?.method === "post" || hint(facts, "method") !== "" || hintsNamed(facts, /^hx-p/).length > 0;
-  const known = writes ? [...ACTION_WORDS, ...SUBMISSION_WORDS] : ACTION_WORDS;
+  const known = writes(facts) ? [...ACTION_WORDS, ...SUBMISSION_WORDS] : ACTION_WORDS;
   return (
     known.find(([, ending]) => words.some((text) => ending.test(text)))?.[0] ??
-    (writes || paths.some((path) => /\d/.test(path)) ? paths.flatMap((path) => pathRisk(path) ?? [])[0] : undefined)
+    (writes(facts) || paths.some((path) => /\d/.test(path))
+      ? paths.flatMap((path) => pathRisk(path) ?? [])[0]
+      : undefined)
   );
 }
 

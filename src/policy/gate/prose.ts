@@ -21,7 +21,7 @@ export function warnedRisk(prose: string): GateRisk | undefined {
 /** A bare verb whose object opens its row or its section: "Turn off" beside "Two-factor authentication". */
 export function settingRisk(label: string, subject: string): GateRisk | undefined {
   const verb = trimmed(label);
-  if (verb.split(" ").length > 2) return undefined;
+  if (!/^\S+( (off|out))?$/.test(verb)) return undefined;
   const words = fold(subject).split(" ");
   const objects = [1, 2, 3, 4].map((count) => trimmed(words.slice(0, count).join(" ")));
   if (objects.flatMap(commandedRisks).some(isLoss)) return undefined;
