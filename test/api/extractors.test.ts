@@ -7,11 +7,14 @@ import { makePdf, pdfLines, serving } from "../support/pdf.ts";
 import { PLANTED_SECRET } from "../support/planted-secret.ts";
 import { runToEnd } from "../support/runs.ts";
 import { CHAIR, DESK, dataOf, LAMP, PRODUCT_SCHEMA, productPage } from "../support/shop.ts";
+import { restoreSample } from "../support/stored-state.ts";
 import { useStack } from "../support/stack.ts";
 
 const model = await startModel();
 afterAll(() => model.stop());
-const stack = useStack({ env: model.env });
+const sample = restoreSample("extractors-v1");
+afterAll(sample.remove);
+const stack = useStack({ env: { ...model.env, ...sample.env } });
 
 const json = (schema) => z.toJSONSchema(schema);
 const create = (schema, examples, more) => stack.service.post("/v1/extractors", { schema, examples, ...more });
@@ -100,10 +103,19 @@ describe("a product's page", () => {
       expect((await apply(extractor, html)).data.maker).toBe("Nordvik");
 
     expect(ok(await stack.service.get(path))).toEqual(refined);
-    expect(ok(await stack.service.get("/v1/extractors")).extractors).toMatchObject([{ id: extractor.id }]);
+    expect(ok(await stack.service.get("/v1/extractors")).extractors).toMatchObject([{ id: extractor.id }, { id: sample.notes.extractor.id }]);
     ok(await stack.service.delete(path));
     expect(verdict(await attempt(extractor, productPage(SOFA)))).toBe("404 not_found");
   });
+});
+
+test("an extractor in the first stored format reads a page, and learns from its kept examples", async () => {
+  const { extractor } = sample.notes;
+  const path = `/v1/extractors/${extractor.id}`;
+  expect(ok(await stack.service.get(path))).toEqual(extractor);
+  expect((await apply(extractor, productPage(LAMP))).data).toEqual(dataOf(LAMP, stack.site.origin));
+  const refined = ok(await stack.service.post(`${path}/examples`, { examples: [exampleOf(LAMP)] }));
+  expect(refined).toMatchObject({ examples: { length: 3 }, warnings: [] });
 });
 
 test("lists are learned from one example: table rows, cards, and rows of several siblings", async () => {

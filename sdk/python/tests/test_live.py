@@ -160,3 +160,11 @@ def test_bad_settings_and_values_are_refused_before_anything_is_sent(client):
         client.files.delete("..")
     with pytest.raises(ValueError, match="JSON has no nan"):
         client.runs.create(goal="Look", variables={"price": float("nan")})
+
+
+def test_reads_learns_and_extracts_with_no_session(client):
+    assert "Example Domain" in client.read(SITE, format="text")["content"]
+    extractor = client.extractors.create(schema=Page, examples=[{"url": SITE, "data": {"title": "Example Domain"}}])
+    assert client.extract(url=SITE, extractor=extractor["id"], schema=Page)["data"] == Page(title="Example Domain")
+    client.extractors.delete(extractor["id"])
+    assert client.extractors.list()["extractors"] == []
