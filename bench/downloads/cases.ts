@@ -127,6 +127,10 @@ export function downloadCases(
       files: { "made.csv": SHORT },
       movesOnTo: "Thanks",
     },
+    "a blob from a frame that is removed at once": {
+      html: `<iframe srcdoc="<script>function save() { ${saveBlob("made.csv")} }</script>"></iframe>${button("frames[0].save(); document.querySelector('iframe').remove()")}`,
+      files: { "made.csv": SHORT },
+    },
     "made by a service worker": {
       html: throughWorker(`new Response("a,b\\n", ${workerHeaders})`),
       files: { "ledger.csv": SHORT },

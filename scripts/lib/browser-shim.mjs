@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { stop } from "./programs.mjs";
 
+const PRIVATE_BROWSER = path.join(import.meta.dirname, "private-browser.mjs");
 const MAC_APP = "Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing";
 
 /** @type {Record<string, [string, string]>} */
@@ -42,7 +43,7 @@ for flag; do
   case $flag in --disable-features=*) flag=$flag,${UNSEEN_FEATURES} ;; esac
   set -- "$@" "$flag"
 done
-exec ${shellQuote(browser)} ${flags.join(" ")} "$@"
+exec ${[process.execPath, PRIVATE_BROWSER, browser].map(shellQuote).join(" ")} ${flags.join(" ")} "$@"
 `;
   fs.mkdirSync(path.dirname(shim), { recursive: true });
   fs.writeFileSync(shim, script, { mode: 0o755 });

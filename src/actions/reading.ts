@@ -70,7 +70,9 @@ export const text = defineAction({
     max_chars: z.int().min(1).max(LIMITS.textChars).optional(),
     offset: z.int().min(0).optional().describe("Characters to skip, for reading on"),
   }),
-  async run(context, { format = "text", max_chars: maxChars = LIMITS.textChars, offset = 0 }): Promise<TextResult> {
+  async run(context, { format = "text", max_chars, offset = 0 }): Promise<TextResult> {
+    // A script cannot read on, so it gets the whole text. The run refuses a result that is too large for it.
+    const maxChars = max_chars ?? (context.asker.kind === "script" ? LIMITS.treeChars : LIMITS.textChars);
     return partOf(await tabText(context, format), offset, maxChars);
   },
 });

@@ -10,6 +10,8 @@ import { type ActionContext, defineAction } from "./declaration.ts";
 import { clickElement, locate } from "./pointer.ts";
 
 const CHOOSER_WAIT_MS = 1500;
+/** Large files get more time than a call has. */
+const SLOWEST_BYTES_PER_MS = 1024;
 const PIECE_BYTES = 512 * 1024;
 
 /** The document whose file input is now waiting for files. */
@@ -42,7 +44,8 @@ export const upload = defineAction({
         "Only staged files can be uploaded. Name them in file_ids when you create the browser or the run.",
       );
     }
-    await Promise.all(ids.map((id) => describeFile(state.env, caller.accountId, id)));
+    const files = await Promise.all(ids.map((id) => describeFile(state.env, caller.accountId, id)));
+    for (const { bytes } of files) access.deadline.extend(bytes / SLOWEST_BYTES_PER_MS);
     const document = await openFileInput(context, await locate(context, ref));
     for (const id of ids) {
       const { info, body } = await openFile(state.env, caller.accountId, id);

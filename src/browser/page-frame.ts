@@ -16,6 +16,8 @@ export class PageFrame {
   hasFailed = false;
   /** Its last navigation sent a form, so it must not be repeated. */
   isPosting = false;
+  /** Its last navigation came of an action, and not of the page's loading. */
+  wasAskedFor = false;
   /** Of the navigation under way. */
   loaderId: string | undefined;
   /** Every address that it has passed through. */

@@ -22,7 +22,7 @@ const PLUGIN_WAIT_MS = 10_000;
 
 /** The page's methods, and the protocol's commands, that set off nothing of the page's own. */
 const SETS_NOTHING_OFF =
-  /^(origin|formTarget|facts|commitment|aim|guardPointer|pointerLanded|frameAt|reachInFrame|focusOn|focusState|taintFocused|nextPaint|beginUpload|stage\w+|hasLoaded|plainText|startAction|beginCheck|checkState|beginField|endField|isUndone|keepsTextWhenLeft|beginDrop|misplacement|Page\.get\w+|Input\.setInterceptDrags)$/;
+  /^(origin|formTarget|facts|commitment|aim|guardPointer|pointerLanded|frameAt|reachInFrame|focusOn|focusState|taintFocused|nextPaint|beginUpload|stage\w+|hasLoaded|title|printableCopy|lateTimerDue|plainText|startAction|beginCheck|checkState|beginField|endField|isUndone|keepsTextWhenLeft|beginDrop|misplacement|Page\.get\w+|Input\.setInterceptDrags)$/;
 
 type FrameWork<Value> = (document: PageDocument, frame: PageFrame) => Promise<Value>;
 
@@ -60,11 +60,15 @@ export class TabAccess {
     this.deadline.signal.throwIfAborted();
     const hadSentInput = this.hasSentInput;
     this.hasSentInput ||= !SETS_NOTHING_OFF.test(method);
+    const notAfter = Date.now() + this.deadline.remainingMs;
     try {
-      return await this.deadline.race(document.call(method, argument, Date.now() + this.deadline.remainingMs));
+      return await this.deadline.race(document.call(method, argument, notAfter));
     } catch (error) {
       if (error instanceof PageRefusal || (error instanceof DocumentGone && !error.mayHaveArrived))
         this.hasSentInput = hadSentInput;
+      // It was held back by a slow navigation, during which the deadline was paused.
+      const wasTurnedAway = error instanceof PageRefusal && error.code === "timeout" && Date.now() > notAfter;
+      if (wasTurnedAway && this.deadline.remainingMs > 0) return this.ask(document, method, argument);
       throw error;
     }
   }
@@ -88,8 +92,12 @@ export class TabAccess {
   }
 
   /** Whether the condition came to hold in time. Throws if the tab crashes or the connection drops. */
-  async until(condition: () => boolean, withinMs: number = this.deadline.remainingMs + 1000): Promise<boolean> {
-    await this.deadline.race(this.browser.changes.until(() => condition() || this.tab.isClosed, withinMs));
+  async until(condition: () => boolean, withinMs?: number): Promise<boolean> {
+    const { deadline, browser, tab } = this;
+    const wait = (): Promise<boolean> =>
+      deadline.race(browser.changes.until(() => condition() || tab.isClosed, withinMs ?? deadline.remainingMs + 1000));
+    // The deadline may be paused meanwhile.
+    while (!(await wait()) && withinMs === undefined);
     const { fate } = this.tab.top.document;
     if (fate) throw fate;
     return condition();

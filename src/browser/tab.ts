@@ -259,7 +259,8 @@ export class Tab {
     });
     onFrame("Page.frameStartedNavigating", (frame, { url, loaderId, navigationType }) => {
       if (/samedocument/i.test(navigationType)) return;
-      Object.assign(frame, { phase: "fetching", loaderId, requestedUrls: [url] });
+      const wasAskedFor = this.top.hasLoaded && (this.requests.isActing || this.requests.isSettling);
+      Object.assign(frame, { phase: "fetching", loaderId, requestedUrls: [url], wasAskedFor });
       if (frame === this.top) this.failure = undefined;
     });
     this.#on(cdp, "Page.frameNavigated", (event) => this.#committed(cdp, event));

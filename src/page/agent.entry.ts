@@ -6,9 +6,7 @@ import { watchRealPointer } from "./act/pointer-guard.ts";
 import { guardRealTyping } from "./act/type.ts";
 import type { PageAnswer, PageMethods } from "./contract.ts";
 import { watchFreezing } from "./downloads/freezing.ts";
-import type { Neighbour } from "./downloads/other-agents.ts";
-import { printableCopy } from "./downloads/printable.ts";
-import { blobAt, keepBlob, saveBlob, takeDownloadRequests, watchDownloadRequests } from "./downloads/requests.ts";
+import { blobAt, takeDownloadRequests, watchDownloadRequests } from "./downloads/requests.ts";
 import { idFor, lastGivenId } from "./elements.ts";
 import { Refusal } from "./errors.ts";
 import { takeEditedValues } from "./fields.ts";
@@ -45,7 +43,6 @@ async function call(method: keyof PageMethods, argument: never, notAfter: number
   return JSON.stringify(answer);
 }
 
-const forNeighbours: Neighbour = { printableCopy, keepBlob, saveBlob };
 /** Beside `call`, these take or give DOM nodes and blobs, which JSON cannot carry. */
 const agent = {
   call,
@@ -56,7 +53,6 @@ const agent = {
   visibleCopy,
   idFor,
   blobAt,
-  ...forNeighbours,
 };
 export type Agent = typeof agent;
 

@@ -208,6 +208,7 @@ export interface PageMethods {
   describeBlob(url: string): { size: number; type: string } | undefined;
   /** The browser holds the blob now, so the page may leave. */
   releaseBlob(url: string): void;
+  lateTimerDue(): number | undefined;
   printableCopy(): string;
   title(): string;
   listScreenTexts(): ScreenText[];

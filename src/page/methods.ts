@@ -17,6 +17,7 @@ import type { PageMethods, PageReading, ReadRequest } from "./contract.ts";
 import { unlessFrozen } from "./downloads/freezing.ts";
 import { printableCopy } from "./downloads/printable.ts";
 import { describeBlob, releaseBlob } from "./downloads/requests.ts";
+import { lateTimerDue } from "./hook/channel.ts";
 import { isMasked, listScreenTexts, mask, unmask } from "./masks.ts";
 import { outline } from "./read/outline.ts";
 import { read } from "./read/read.ts";
@@ -79,6 +80,7 @@ export const methods: PageMethods = {
   finishUpload,
   describeBlob,
   releaseBlob,
+  lateTimerDue,
   printableCopy,
   title: (): string => document.title.trim(),
   listScreenTexts,

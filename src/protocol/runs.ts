@@ -50,6 +50,7 @@ const RUN_ERROR_CODES = [
   "unfinished",
   "challenge",
   "download_failed",
+  "interrupted",
   "expectation_failed",
 ] as const;
 

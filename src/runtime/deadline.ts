@@ -1,15 +1,20 @@
 import { TillerError } from "../protocol/errors.ts";
 
+const PAUSE_CHECK_MS = 250;
+
 /** The time that one call may take. Every wait on its behalf goes through `race` or takes `signal`. */
 export class Deadline implements Disposable {
   readonly #controller = new AbortController();
-  readonly #timer: ReturnType<typeof setTimeout>;
-  readonly #endsAt: number;
+  #timer: ReturnType<typeof setTimeout>;
+  readonly #timeUp: () => void;
+  #pauses: ReturnType<typeof setInterval> | undefined;
+  #endsAt: number;
 
   constructor(durationMs: number) {
     this.#endsAt = Date.now() + durationMs;
     const message = `The call did not finish within ${durationMs / 1000} s. Observe to see where the page stands.`;
-    this.#timer = setTimeout(() => this.abort(new TillerError("timeout", message)), durationMs);
+    this.#timeUp = () => this.abort(new TillerError("timeout", message));
+    this.#timer = setTimeout(this.#timeUp, durationMs);
   }
 
   /** Aborts with a TillerError as its reason. */
@@ -19,6 +24,22 @@ export class Deadline implements Disposable {
 
   get remainingMs(): number {
     return Math.max(0, this.#endsAt - Date.now());
+  }
+
+  extend(byMs: number): void {
+    if (this.signal.aborted) return;
+    this.#endsAt += byMs;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(this.#timeUp, this.remainingMs);
+  }
+
+  /** Time does not count while this holds. Something else must bound the call then. */
+  pauseWhile(isExcused: () => boolean): void {
+    let checkedAt = Date.now();
+    this.#pauses = setInterval(() => {
+      if (isExcused()) this.extend(Date.now() - checkedAt);
+      checkedAt = Date.now();
+    }, PAUSE_CHECK_MS);
   }
 
   abort(reason: TillerError): void {
@@ -40,6 +61,7 @@ export class Deadline implements Disposable {
 
   [Symbol.dispose](): void {
     clearTimeout(this.#timer);
+    if (this.#pauses) clearInterval(this.#pauses);
   }
 }
 

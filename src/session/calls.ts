@@ -13,6 +13,7 @@ import type { Billing } from "./billing.ts";
 import type { BrowserConnection } from "./connection.ts";
 import { Driver } from "./driver.ts";
 import type { Events } from "./events.ts";
+import { isTransferring } from "./late-work.ts";
 import type { AnyOperation, OperationContext } from "./operation.ts";
 import { currentOwner, type SessionRecord } from "./record.ts";
 import type { SessionState } from "./session-state.ts";
@@ -84,6 +85,11 @@ export class Calls {
     this.#requireOwnership(caller, operation.changesPage(input));
     const browser = await deadline.race(connection.browser());
     const driver = new Driver(state, browser, caller, deadline);
+    driver.isOnlooker = (currentOwner(record) ?? caller.runId) !== caller.runId;
+    if (caller.runId !== undefined) {
+      const outwaitsTransfers = operation.outwaitsTransfers?.(input) ?? true;
+      deadline.pauseWhile(() => state.turns.isStepHeldUp || (outwaitsTransfers && isTransferring(driver)));
+    }
     const context: OperationContext = {
       env: state.env,
       caller,
@@ -91,7 +97,7 @@ export class Calls {
       options: record.options,
       deadline,
       driver,
-      ownedByAnotherRun: (currentOwner(record) ?? caller.runId) !== caller.runId,
+      ownedByAnotherRun: driver.isOnlooker,
       redact: (value) => state.keyring.redactor.redactDeep(value),
       countInference: (usage) => billing.countInference(usage),
     };
@@ -135,7 +141,8 @@ export class Calls {
       await this.#requireBrowserAlive(deadline);
       throw browser.dropped;
     } finally {
-      if (hasCode(deadline.signal.reason, "timeout")) this.#home.connection.recover();
+      // It would stop a navigation or a script of the run's.
+      if (hasCode(deadline.signal.reason, "timeout") && !driver.isOnlooker) this.#home.connection.recover();
     }
   }
 

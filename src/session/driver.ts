@@ -9,6 +9,7 @@ import type { Download } from "../protocol/observation.ts";
 import type { GateRisk } from "../protocol/session.ts";
 import type { Deadline } from "../runtime/deadline.ts";
 import { Finder } from "./finder.ts";
+import { awaitTransfers } from "./late-work.ts";
 import { type PerformOptions, perform, type StepOutcome } from "./perform.ts";
 import { Reader } from "./reading.ts";
 import type { SessionState } from "./session-state.ts";
@@ -35,7 +36,9 @@ export class Driver extends Reader {
 
   /** A step that fails is an outcome too. */
   perform(step: Step, asker: Asker, options: PerformOptions = {}): Promise<StepOutcome> {
-    return perform(this, step, asker, options);
+    const work = (): Promise<StepOutcome> => perform(this, step, asker, options);
+    const isRunsStep = this.caller.runId !== undefined && step.type !== "wait";
+    return isRunsStep ? this.state.turns.step(this.deadline, work) : this.inTurn(work);
   }
 
   /** Throws `not_found` or `forbidden` unless the caller may use these credentials; redacts them from now on. */
@@ -46,12 +49,8 @@ export class Driver extends Reader {
 
   /** Waits until no download is in progress, and lists all of the session's. */
   async finishDownloads(): Promise<Download[]> {
-    const { downloads } = this.state;
-    const isDone = (): boolean =>
-      downloads.unfinished === 0 && !this.browser.tabs.some(({ top }) => top.phase === "fetching");
-    // In steps, since an expected download that never begins is given up on without an event.
-    while (!(await this.deadline.race(this.browser.changes.until(isDone, 1000))));
-    return downloads.list.map((download) => ({ ...download }));
+    await awaitTransfers(this);
+    return this.state.downloads.list.map((download) => ({ ...download }));
   }
 
   /** Asks a plugin in every frame, the top frame first. It must not change the page. */

@@ -36,6 +36,8 @@ export interface Operation<Input, Output> {
   changesPage(input: Input): boolean;
   /** When the deadline passes, `run` has a moment to answer for itself before the caller gets `timeout`. */
   timeoutMs?(input: Input): number | undefined;
+  /** In a run, the time that a file or a page takes to come does not count against the deadline, unless this says no. */
+  outwaitsTransfers?(input: Input): boolean;
   /** All of its answer's text comes from the driver, so a second redaction could only damage its refs and ids. */
   isRedacted?: boolean;
   /** Not counted among the account's requests. */

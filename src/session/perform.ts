@@ -14,9 +14,12 @@ import type { Consequences } from "../protocol/outcome.ts";
 import type { DestinationRisk, GateRisk } from "../protocol/session.ts";
 import type { Finder, FindOptions, Found } from "./finder.ts";
 import { StepNotes } from "./journal/step-notes.ts";
+import { awaitLateTimers } from "./late-work.ts";
 import { StepWatch } from "./outcome/step-watch.ts";
 import type { Reader } from "./reading.ts";
 import { Screening, type StepGuard, withheld } from "./screen.ts";
+
+const DOWNLOAD_WAIT_MS = 3000;
 
 export interface PerformOptions extends FindOptions {
   /** The frame that the caller chose the step from. It must still be good. */
@@ -62,11 +65,23 @@ async function resolve({ finder }: Performer, step: Step, options: PerformOption
   );
 }
 
+/** A download may have frozen the page. A run waits for it, and for what the page has yet to send before it is left. */
+async function makeWay({ caller }: Performer, access: TabAccess, { type }: Action): Promise<void> {
+  const { hold } = access.tab;
+  const isRun = caller.runId !== undefined;
+  if (!isRun && /^(wait|dialog_policy|\w+_tab)$/.test(type)) return;
+  if (hold.isFrozen) await access.until(() => !hold.isFrozen, isRun ? undefined : DOWNLOAD_WAIT_MS);
+  // A download that the action then cuts off is asked for again.
+  if (!access.tab.download?.isSaving) hold.thaw();
+  if (isRun && /^(navigate|back|forward|reload|close_tab)$/.test(type)) await awaitLateTimers(access);
+}
+
 async function checkFrame(performer: Performer, action: Action, frameId: string | undefined): Promise<TabAccess> {
   const { state, browser } = performer;
   const navigationsBefore = browser.navigationCount;
   if (frameId !== undefined) state.frames.require(frameId, navigationsBefore);
   const access = await performer.access();
+  if (!declarationOf(action).readOnly) await makeWay(performer, access, action);
   const { top, download } = access.tab;
   const wouldCutDownload = download?.isSaving && action.type === "navigate";
   // A command sent while the tab fetches its next page would be held back, and then meet that page.
@@ -177,7 +192,8 @@ export async function perform(
     state.frames.invalidateAll();
     const observation = await settle(performer, cause, options.observe);
     // The next step must not begin, nor a run end, before a slow server has had its say.
-    while (!isDirect(asker) && (await watch.awaitWrites())) await settle(performer, cause);
+    while (!isDirect(asker) && (await watch.awaitAnswers(performer.caller.runId !== undefined)))
+      await settle(performer, cause);
     watch.judge(observation);
     if (!isDirect(asker) && action.type !== "wait") watch.requireAccepted();
     finder.noteStep(action.type, found[0]?.control);

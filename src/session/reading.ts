@@ -17,6 +17,9 @@ import { remember, toObservation } from "./observation/observation.ts";
 import { wholeText } from "./observation/redact-lines.ts";
 import type { SessionState } from "./session-state.ts";
 
+/** After this, an onlooker is shown the page as it was before the step. */
+const STEP_WAIT_MS = 2000;
+
 export interface ReadOptions {
   /** The default is the whole page. A bounded reading keeps what is near the viewport. */
   maxChars?: number;
@@ -48,6 +51,8 @@ export class Reader {
   readonly state: SessionState;
   readonly browser: RemoteBrowser;
   readonly deadline: Deadline;
+  /** Another caller's run owns the browser, and nothing that is done here may bear on it. */
+  isOnlooker = false;
 
   constructor(state: SessionState, browser: RemoteBrowser, deadline: Deadline) {
     this.state = state;
@@ -72,11 +77,15 @@ export class Reader {
     const kept = state.last?.navigationCount === browser.navigationCount ? state.last.reading : undefined;
     const look = (access: TabAccess, settle: SettleRequest | undefined): Promise<CleanReading> =>
       this.#readOnce(access, toReadOptions(options), settle);
+    const peek = this.isOnlooker;
+    const shownAgain = kept && ({ ...kept, loadState: "loading", occlusionCheck: "skipped" } as const);
+    if (peek && shownAgain && !(await state.turns.stepEnds(STEP_WAIT_MS)))
+      return toObservation(state, browser, shownAgain, { ...options, peek });
     const reading = await this.#settled({ cause }, look, kept !== undefined).catch((error: unknown): CleanReading => {
-      if (error instanceof SavingDownload && kept) return { ...kept, loadState: "loading", occlusionCheck: "skipped" };
+      if (error instanceof SavingDownload && shownAgain) return shownAgain;
       throw error;
     });
-    return toObservation(state, browser, reading, options);
+    return toObservation(state, browser, reading, { ...options, peek });
   }
 
   /** Issues a frame, but leaves dialogs and errors for the next observation. */
@@ -84,7 +93,7 @@ export class Reader {
     const reading = await this.#settled({}, (access, settle) =>
       this.#readOnce(access, { ...toReadOptions(options), takeErrors: false }, settle),
     );
-    remember(this.state, reading);
+    if (!this.isOnlooker) remember(this.state, reading);
     const { navigationCount, tree, truncated } = reading;
     return { frame_id: this.state.frames.issue(navigationCount), tree, truncated };
   }
@@ -94,7 +103,11 @@ export class Reader {
       reading: await this.#readOnce(access, toReadOptions(options), settle),
       data: await screenshot(access, await this.secretFinder(access)),
     }));
-    return { ...toObservation(this.state, this.browser, reading, options), image: { mime_type: "image/jpeg", data } };
+    const peek = options.peek || this.isOnlooker;
+    return {
+      ...toObservation(this.state, this.browser, reading, { ...options, peek }),
+      image: { mime_type: "image/jpeg", data },
+    };
   }
 
   /** Says which texts on screen to cover. The rest of an echo may be off screen, so it reads the whole page first. */
@@ -132,6 +145,10 @@ export class Reader {
     );
   }
 
+  protected inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
+    return this.isOnlooker ? this.state.turns.look(this.deadline, work) : work();
+  }
+
   /** Looks at the active tab once it has settled. If that tab closes meanwhile, looks at the one that takes over. */
   async #settled<Value>(
     options: SettleOptions,
@@ -147,7 +164,7 @@ export class Reader {
         isSameTab ? options : { ...options, cause: { tab: access.tab, requestsBefore: 0, frame: access.tab.top } },
       );
       try {
-        return await settling.run((settle) => look(access, settle), stopsAtDownload);
+        return await this.inTurn(() => settling.run((settle) => look(access, settle), stopsAtDownload));
       } catch (error) {
         if (!(error instanceof DocumentGone && access.tab.isClosed && this.browser.isConnected)) throw error;
       }

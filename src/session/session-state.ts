@@ -20,6 +20,7 @@ import { Backlog } from "./observation/backlog.ts";
 import type { LastObservation } from "./observation/lines.ts";
 import { Witness } from "./outcome/witness.ts";
 import type { ProfileKeeper } from "./profile-keeper.ts";
+import { StepTurns } from "./step-turns.ts";
 
 const MEMORY_KEY = "browser-memory";
 const LONGEST_MESSAGE = 2000;
@@ -58,6 +59,7 @@ export class SessionState implements BrowserHost {
   /** The credentials that the current step has typed. */
   typedCredentials: string[] = [];
   readonly frames = new FrameLedger();
+  readonly turns = new StepTurns();
   readonly errors = new Backlog<PageError>();
   readonly dialogs = new Backlog<DialogInfo>();
   readonly knownRefs = new Map<string, string>();

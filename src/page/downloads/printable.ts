@@ -2,7 +2,6 @@
 // popup, as soon as print() returns.
 import { attribute, firstChild, isElement, isText, nextSibling, shadowOf, tagOf, textContent } from "../dom.ts";
 import { isEditor, isTextControl, shownValue, taintOf } from "../fields.ts";
-import { agentOf } from "./other-agents.ts";
 
 const LEFT_OUT = /^(script|noscript|template|base|meta)$/;
 const VOID = /^(area|br|col|embed|hr|img|input|link|source|track|wbr)$/;
@@ -26,6 +25,11 @@ function pictureOf(canvas: HTMLCanvasElement): string {
   }
 }
 
+/** A frame of another origin shows no document, and is loaded afresh. */
+function markupOf(frame: Document | null): string | undefined {
+  return frame ? `<base href="${escapeText(frame.baseURI)}">${frame.documentElement?.outerHTML ?? ""}` : undefined;
+}
+
 /** What the element holds that its markup does not say. Null takes an attribute away. */
 function liveAttributes(element: Element): Record<string, string | null> {
   const flag = (isSet: boolean): string | null => (isSet ? "" : null);
@@ -34,7 +38,7 @@ function liveAttributes(element: Element): Record<string, string | null> {
   if (element instanceof HTMLOptionElement) return { selected: flag(element.selected) };
   if (element instanceof HTMLImageElement) return { loading: null };
   if (element instanceof HTMLIFrameElement)
-    return { loading: null, srcdoc: agentOf(element.contentWindow)?.printableCopy() ?? attribute(element, "srcdoc") };
+    return { loading: null, srcdoc: markupOf(element.contentDocument) ?? attribute(element, "srcdoc") };
   if (!(element instanceof HTMLCanvasElement)) return {};
   const { width, height } = getComputedStyle(element);
   const picture = `background:url(${pictureOf(element)}) 0/100% 100%;width:${width};height:${height}`;

@@ -1,7 +1,6 @@
 // Downloads that the page asks for, and the files that it makes for them.
 import { type PageAnswer, PRINTABLE_TYPE } from "../contract.ts";
-import { blobs } from "../hook/channel.ts";
-import { outerAgent } from "./other-agents.ts";
+import { HANDOVER } from "../hook/messages.ts";
 import { printableCopy } from "./printable.ts";
 
 const MOST_REQUESTS = 100;
@@ -9,6 +8,7 @@ const BLOB_KEPT_MS = 30_000;
 /** How long the page is kept from leaving with a file that the session object has not come for. */
 const LONGEST_DELAY_MS = 3000;
 
+const blobs = new Map<string, Blob>();
 /** By URL, each with what says that it has been taken. */
 const untaken = new Map<string, PromiseWithResolvers<void>>();
 let requests: PageAnswer<unknown>["downloads"];
@@ -17,13 +17,21 @@ export function forgetBlobSoon(url: string): void {
   setTimeout(() => blobs.delete(url), BLOB_KEPT_MS);
 }
 
-/** A frame or popup may be gone before its file is asked for, so the page around it keeps that too, for a while. */
 export function noteBlob(url: string, blob: Blob): void {
   blobs.set(url, blob);
-  outerAgent()?.keepBlob(url, blob);
 }
 
-export function keepBlob(url: string, blob: Blob): void {
+/** A frame or popup may be gone before its file is asked for, so the page that made it keeps that, or saves it. */
+function takeOver(event: Event): void {
+  const { blob, url, filename } = Object((event as CustomEvent).detail);
+  if (!(blob instanceof Blob)) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  if (filename === undefined) keepBlob(String(url), blob);
+  else saveBlob(blob, String(filename));
+}
+
+function keepBlob(url: string, blob: Blob): void {
   blobs.set(url, blob);
   forgetBlobSoon(url);
 }
@@ -40,10 +48,11 @@ export function saveBlob(blob: Blob, filename: string): void {
 }
 
 /** A frame that was given a PDF to print is blank: its file is a download already. */
-export function savePrintedPage(): void {
+export function savePrintedPage(handOver: (file: { blob: Blob; filename: string }) => boolean): void {
   if (!document.body?.hasChildNodes()) return;
   const blob = new Blob([printableCopy()], { type: PRINTABLE_TYPE });
-  (outerAgent() ?? { saveBlob }).saveBlob(blob, `${document.title.trim() || "page"}.pdf`);
+  const filename = `${document.title.trim() || "page"}.pdf`;
+  if (!handOver({ blob, filename })) saveBlob(blob, filename);
 }
 
 function noteRequest(url: string, filename: string): void {
@@ -64,6 +73,7 @@ function delayLeaving(event: NavigateEvent): void {
 }
 
 export function watchDownloadRequests(): void {
+  window.addEventListener(HANDOVER, takeOver, true);
   navigation.addEventListener("navigate", (event) => {
     const { url } = event.destination;
     // A link with a `download` attribute shows in no event of the page's.

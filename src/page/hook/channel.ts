@@ -1,13 +1,11 @@
 // The isolated world's end of the line to the hook. What arrives here came from the page, and is checked as such.
 import { closedRoots } from "../dom.ts";
+import { forgetBlobSoon, noteBlob, saveBlob, savePrintedPage } from "../downloads/requests.ts";
 import { reportError } from "../errors.ts";
 import { HELLO, MESSAGE } from "./messages.ts";
 
-const REVOKED_BLOB_KEPT_MS = 30_000;
-
 export const elementsWithListeners = new WeakSet<Element>();
 export const elementsTakingDrops = new WeakSet<Element>();
-export const blobs = new Map<string, Blob>();
 
 let channel: EventTarget | undefined;
 let due = -1;
@@ -36,11 +34,15 @@ function listen(line: EventTarget): void {
     ({ parentNode: root }) => root instanceof ShadowRoot && closedRoots.set(root.host, root),
   );
   onDetail(MESSAGE.error, (message) => typeof message === "string" && reportError("page_error", message));
-  onDetail(MESSAGE.revoked, (url) => setTimeout(() => blobs.delete(String(url)), REVOKED_BLOB_KEPT_MS));
+  onDetail(MESSAGE.revoked, (url) => forgetBlobSoon(String(url)));
   onDetail(MESSAGE.blob, (detail) => {
     const { url, blob } = Object(detail);
-    if (blob instanceof Blob) blobs.set(String(url), blob);
+    if (blob instanceof Blob) noteBlob(String(url), blob);
   });
+  onDetail(MESSAGE.print, () =>
+    savePrintedPage((detail) => !line.dispatchEvent(new CustomEvent(MESSAGE.handOver, { detail, cancelable: true }))),
+  );
+  onDetail(MESSAGE.save, (file) => file instanceof File && saveBlob(file, file.name));
   onDetail(MESSAGE.lateTimer, () => {
     isTimerLate = true;
   });
@@ -82,8 +84,11 @@ export function pickFiles(dataTransfer: DataTransfer): void {
 }
 
 /** Milliseconds until the next timer that the action set off. */
-export function nextTimerDue(): number | undefined {
+export function nextTimerDue(question: string = MESSAGE.whatIsDue): number | undefined {
   due = -1;
-  tellHook(MESSAGE.whatIsDue);
+  tellHook(question);
   return due >= 0 ? due : undefined;
 }
+
+/** Milliseconds until the next timer that an action set and no answer waited for, such as a delayed save. */
+export const lateTimerDue = (): number | undefined => nextTimerDue(MESSAGE.whatIsLate);

@@ -5,7 +5,8 @@ import { trackLateWork } from "./late-work.ts";
 import { channel, send, sendElement } from "./line.ts";
 import { reportListeners } from "./listeners.ts";
 import { HELLO, MESSAGE } from "./messages.ts";
-import { endAction, nextDue, resumeAction, startAction, trackTimers } from "./timers.ts";
+import { handOver, replacePrint, replaceSavePicker } from "./saving.ts";
+import { endAction, nextDue, nextLateDue, resumeAction, startAction, trackTimers } from "./timers.ts";
 import { apply, wrap } from "./wrap.ts";
 
 const { addEventListener, dispatchEvent } = EventTarget.prototype;
@@ -27,7 +28,9 @@ function reportClosedRoots(): void {
 function reportBlobs(): void {
   wrap(URL, "createObjectURL", (native, self, parameters) => {
     const url = apply(native, self, parameters);
-    if (parameters[0] instanceof Blob) send(MESSAGE.blob, { url, blob: parameters[0] });
+    if (!(parameters[0] instanceof Blob)) return url;
+    send(MESSAGE.blob, { url, blob: parameters[0] });
+    handOver({ url, blob: parameters[0] });
     return url;
   });
   wrap(URL, "revokeObjectURL", (native, self, parameters) => {
@@ -46,6 +49,11 @@ if (dispatchEvent.call(window, new FocusEvent(HELLO, { relatedTarget: channel, c
   channel.addEventListener(MESSAGE.actionResumed, resumeAction);
   channel.addEventListener(MESSAGE.actionEnded, endAction);
   channel.addEventListener(MESSAGE.whatIsDue, () => send(MESSAGE.due, nextDue()));
+  channel.addEventListener(MESSAGE.whatIsLate, () => send(MESSAGE.due, nextLateDue()));
+  channel.addEventListener(
+    MESSAGE.handOver,
+    (event) => handOver((event as CustomEvent).detail) && event.preventDefault(),
+  );
   trackTimers(() => send(MESSAGE.lateTimer, true));
   trackLateWork();
   reportListeners();
@@ -53,4 +61,6 @@ if (dispatchEvent.call(window, new FocusEvent(HELLO, { relatedTarget: channel, c
   reportDroppedFiles();
   reportClosedRoots();
   reportBlobs();
+  replacePrint(() => send(MESSAGE.print, true));
+  replaceSavePicker((file) => send(MESSAGE.save, file));
 }

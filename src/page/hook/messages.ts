@@ -3,6 +3,9 @@
 /** On the window, before any script of the page has run; its `relatedTarget` is that node. */
 export const HELLO = "tiller-hello";
 
+/** On the window of the page that made a frame or popup, with a blob to keep or to save. Cancelled if it is taken. */
+export const HANDOVER = "tiller-file";
+
 export const MESSAGE = {
   /** To the agent, naming an element. */
   listener: "listener",
@@ -12,6 +15,8 @@ export const MESSAGE = {
   error: "page-error",
   blob: "blob",
   revoked: "revoked",
+  print: "print",
+  save: "save",
   due: "due",
   scrolled: "scrolled",
   filesRead: "files-read",
@@ -24,5 +29,7 @@ export const MESSAGE = {
   actionEnded: "action-ended",
   uploadBegun: "upload-begun",
   filesPicked: "files-picked",
+  handOver: "hand-over",
   whatIsDue: "what-is-due",
+  whatIsLate: "what-is-late",
 } as const;

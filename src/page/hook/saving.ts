@@ -1,4 +1,5 @@
-// Two ways to save a file that would open a dialog which nobody can see.
+// Ways to save a file that would open a dialog which nobody can see, or end with their frame.
+import { HANDOVER } from "./messages.ts";
 import { wrap } from "./wrap.ts";
 
 const BUCKET = "tiller-saved-files";
@@ -9,6 +10,17 @@ interface SaveOptions {
 }
 
 type StorageBuckets = { open(name: string): Promise<Pick<StorageManager, "getDirectory">> };
+
+/** Whether the page that made this frame or popup has taken the file. Isolated worlds cannot reach each other. */
+export function handOver(detail: unknown): boolean {
+  try {
+    const outer: Window | null = parent === window ? opener : parent;
+    return outer?.dispatchEvent(new CustomEvent(HANDOVER, { detail, cancelable: true })) === false;
+  } catch {
+    // It is of another origin.
+    return false;
+  }
+}
 
 export function replacePrint(printNow: () => void): void {
   wrap(window, "print", () => {

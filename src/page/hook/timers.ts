@@ -29,6 +29,7 @@ const now = performance.now.bind(performance);
 const currentEvent = Object.getOwnPropertyDescriptor(window, "event")?.get?.bind(window) as () => Event | undefined;
 // Plain objects, since the page may replace Map and its methods.
 const pending: Record<string, Timer> = Object.create(null);
+const lateDueAt: Record<string, number> = Object.create(null);
 const ambientAt: Record<number, number> = Object.create(null);
 
 /** Loading counts as the first action. */
@@ -59,13 +60,14 @@ function track(schedule: string, cancel: string, kind: string, onLateTimer?: () 
   wrap(window, schedule, (native, self, parameters) => {
     const callback = parameters[0];
     const delay = kind === "frame" ? FRAME : kind === "idle" ? 0 : max(0, +(parameters[1] as number) || 0);
-    if (
-      delay > LONGEST_DELAY_MS &&
-      delay <= LONGEST_REPLY_MS &&
-      (running?.cause === action || currentEvent() instanceof UIEvent)
-    )
-      onLateTimer?.();
-    if (typeof callback !== "function" || delay > LONGEST_DELAY_MS) return apply(native, self, parameters);
+    const isLate = delay > LONGEST_DELAY_MS && delay <= LONGEST_REPLY_MS;
+    const isReply = isLate && (running?.cause === action || currentEvent() instanceof UIEvent);
+    if (isReply) onLateTimer?.();
+    if (typeof callback !== "function" || delay > LONGEST_DELAY_MS) {
+      const id = apply(native, self, parameters);
+      if (isReply && onLateTimer && action !== LOADING) lateDueAt[kind + id] = now() + delay;
+      return id;
+    }
     const timer = newTimer(delay);
     parameters[0] = function (this: unknown, ...values: unknown[]): unknown {
       if (schedule === "setInterval" && delay <= LONGEST_STEP_MS && timer.cause !== LOADING)
@@ -85,7 +87,8 @@ function track(schedule: string, cancel: string, kind: string, onLateTimer?: () 
     return id;
   });
   wrap(window, cancel, (native, self, parameters) => {
-    if (typeof parameters[0] === "number") delete pending[kind + parameters[0]];
+    if (typeof parameters[0] === "number")
+      for (const timers of [pending, lateDueAt]) delete timers[kind + parameters[0]];
     return apply(native, self, parameters);
   });
 }
@@ -132,4 +135,15 @@ export function nextDue(): number {
     if (wait < soonest && (timer.delay !== FRAME || wait > -FRAME_WAIT_MS)) soonest = wait;
   }
   return soonest === Infinity ? -1 : max(0, soonest);
+}
+
+/** Milliseconds until the next timer that any action set for after its answer; -1 if there is none. */
+export function nextLateDue(): number {
+  let soonest = Infinity;
+  for (const id in lateDueAt) {
+    const wait = (lateDueAt[id] as number) - now();
+    if (wait < 0) delete lateDueAt[id];
+    else if (wait < soonest) soonest = wait;
+  }
+  return soonest === Infinity ? -1 : soonest;
 }

@@ -2,7 +2,7 @@
 import { keyIsLive } from "../../account/keys.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { RunError } from "../../protocol/runs.ts";
-import { browserOptions } from "../../protocol/session.ts";
+import { type BrowserInfo, browserOptions } from "../../protocol/session.ts";
 import type { Env } from "../../runtime/env.ts";
 import { type Outcome, unwrap } from "../../runtime/outcome.ts";
 import { openSession, sessionStub } from "../../runtime/session-stub.ts";
@@ -29,17 +29,17 @@ export async function claimBrowser(
   return unwrap(await sessionStub(env, run.principal.accountId, sessionId).claim(run.id, until)).credential_ids;
 }
 
-/** Returns the warnings of its closing. */
+/** Gives the run's own browser as it was closed. */
 export async function releaseBrowser(
   env: Env,
   run: Pick<RunRecord, "id" | "principal" | "ownsBrowser">,
   sessionId: string,
-): Promise<string[] | undefined> {
+): Promise<BrowserInfo | undefined> {
   const session = sessionStub(env, run.principal.accountId, sessionId);
   const unlessGone = <Value>(outcome: Outcome<Value>): Value | undefined =>
     !outcome.ok && ["not_found", "session_closed"].includes(outcome.failure.code) ? undefined : unwrap(outcome);
   unlessGone(await session.release(run.id));
-  return run.ownsBrowser ? unlessGone(await session.close())?.warnings : undefined;
+  return run.ownsBrowser ? unlessGone(await session.close()) : undefined;
 }
 
 export async function revocation(env: Env, { accountId, keyId }: Principal): Promise<RunError | undefined> {

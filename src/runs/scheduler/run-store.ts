@@ -10,6 +10,7 @@ import {
   runSummary,
   type StepTrace,
 } from "../../protocol/runs.ts";
+import type { BrowserInfo } from "../../protocol/session.ts";
 import { Collection, field } from "../../runtime/collection.ts";
 import type { SealedRecord } from "../../runtime/reseal.ts";
 import {
@@ -159,12 +160,13 @@ export class RunStore {
     return true;
   }
 
-  /** Makes the verdict the run's status, and its callback due. */
-  publish(id: string, verdict: Verdict): void {
+  /** Makes the verdict the run's status, and its callback due. A browser of its own is billed from its launch. */
+  publish(id: string, verdict: Verdict, browser?: BrowserInfo): void {
     const run = this.get(id);
     if (run.finished_at) return;
     const now = new Date();
-    const seconds = run.started_at ? (now.getTime() - Date.parse(run.started_at)) / 1000 : 0;
+    const [from, to] = [browser?.created_at ?? run.started_at, browser?.closed_at ?? now.toISOString()];
+    const seconds = from ? (Date.parse(to) - Date.parse(from)) / 1000 : 0;
     this.update(id, {
       status: verdict.status,
       error: verdict.status === "failed" ? verdict.error : null,

@@ -17,6 +17,7 @@ import { type NewRun, type RunRecord, secretBinding, type Verdict } from "../rec
 import type { Automations } from "./automations.ts";
 import { browserLoss, claimBrowser, releaseBrowser, revocation } from "./browser-lease.ts";
 import { afterAttempt, CALLBACK_TIMEOUT_MS, sendCallback } from "./callback.ts";
+import { explainLostBrowser } from "./interruption.ts";
 import type { Retention } from "./retention.ts";
 import { RunQueue } from "./run-queue.ts";
 import type { RunStore } from "./run-store.ts";
@@ -100,7 +101,8 @@ export class Supervisor {
 
   /** The status changes only after the browser is free, so whoever sees the end can use it, or its profile, at once. */
   async finish(id: string, proposed: Verdict): Promise<void> {
-    const { verdict = proposed, browserReleased } = this.#runs.get(id);
+    const before = this.#runs.get(id);
+    const { verdict = explainLostBrowser(proposed, before), browserReleased } = before;
     if (browserReleased) return;
     const run = this.#runs.update(id, { verdict, checkAt: Date.now() + RELEASE_WAIT_MS });
     this.#setAlarm();
@@ -108,9 +110,13 @@ export class Supervisor {
     const release = attempt(() => (sessionId ? releaseBrowser(this.#env, run, sessionId) : undefined), id);
     const released = await within(RELEASE_WAIT_MS, release);
     if (!this.#runs.find(id)) return;
+    const browser = released?.ok ? released.value : undefined;
     if (released?.ok)
-      this.#runs.update(id, { browserReleased: true, warnings: unionOf(this.#runs.get(id).warnings, released.value) });
-    this.#runs.publish(id, verdict);
+      this.#runs.update(id, {
+        browserReleased: true,
+        warnings: unionOf(this.#runs.get(id).warnings, browser?.warnings),
+      });
+    this.#runs.publish(id, verdict, browser);
     this.#changes.announce();
     // It did nothing, as for want of quota or a browser, so the sender may deliver it again.
     if (verdict.status === "failed" && !run.started_at) this.#automations.deliveries.forgetRun(id);

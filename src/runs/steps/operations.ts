@@ -1,7 +1,7 @@
 // The calls that a run makes to its session object.
 
 import { actionDeclarations } from "../../actions/registry.ts";
-import type { Download } from "../../protocol/observation.ts";
+import { finishWork } from "../../session/late-work.ts";
 import { type AnyOperation, defineOperation } from "../../session/operation.ts";
 import { stepOf, typeOf } from "../script.ts";
 import { doGoalStep, type GoalEffect, type GoalStepInput } from "./goal-step.ts";
@@ -16,7 +16,7 @@ import {
 } from "./script-step.ts";
 
 /** A model's choice, an action and perhaps an extraction. The run's own deadline bounds it too. */
-export const LONGEST_CALL_MS = 180_000;
+const LONGEST_CALL_MS = 180_000;
 
 export const beginOperation = defineOperation<StepGrants & { url?: string }, StepReport>({
   name: "run.begin",
@@ -38,6 +38,7 @@ export const scriptStepOperation = defineOperation<ScriptStepInput, StepReport>(
     Boolean(item.act ?? item.action) &&
     !actionDeclarations.some(({ name, readOnly }) => readOnly && name === item.action?.type),
   timeoutMs: ({ item }) => stepTimeoutMs(item),
+  outwaitsTransfers: ({ item }) => (item.act ?? item.extract)?.timeoutMs === undefined,
   summary: ({ item }) => ({ step: typeOf(item) }),
   run: (context, input) => reportStep(context, (counted) => doScriptStep(counted, input), input.picture),
 });
@@ -56,12 +57,12 @@ export const matchesOperation = defineOperation<MatchesInput, Matches>({
   run: findMatches,
 });
 
-export const downloadsOperation = defineOperation<Record<string, never>, Download[]>({
-  name: "run.downloads",
+export const finishOperation = defineOperation<Record<string, never>, void>({
+  name: "run.finish",
   free: true,
   changesPage: () => false,
   timeoutMs: () => LONGEST_CALL_MS,
-  run: ({ driver }) => driver.finishDownloads(),
+  run: ({ driver }) => finishWork(driver),
 });
 
 export const runOperations: AnyOperation[] = [
@@ -69,5 +70,5 @@ export const runOperations: AnyOperation[] = [
   scriptStepOperation,
   goalStepOperation,
   matchesOperation,
-  downloadsOperation,
+  finishOperation,
 ];

@@ -53,7 +53,10 @@ export function failedEffect(error: unknown): StepEffect {
 }
 
 export function outcomeEffect({ error, result, consequences }: StepOutcome): StepEffect {
-  return { ...(error ? failedEffect(error) : { result }), consequences };
+  return {
+    ...(error ? failedEffect(error) : { result, truncated: result && "text" in result && result.truncated }),
+    consequences,
+  };
 }
 
 export function extractedEffect({

@@ -14,15 +14,15 @@ import { type CallableOperation, sendCall, sessionStub } from "../../runtime/ses
 import { type Assignment, type Progress, type RunPlan, runCaller } from "../records.ts";
 import { schedulerOf } from "../scheduler-stub.ts";
 import type { GoalEffect } from "../steps/goal-step.ts";
-import { beginOperation, downloadsOperation, LONGEST_CALL_MS, matchesOperation } from "../steps/operations.ts";
+import { beginOperation, finishOperation, matchesOperation } from "../steps/operations.ts";
 import type { StepGrants, StepReport } from "../steps/report.ts";
 import type { Matches, MatchesInput } from "../steps/script-step.ts";
 import { VariableLookup } from "./variables.ts";
 
-/** Only a fault of the platform is retried. The timeout leaves room for a call's wait in the session's queue. */
+/** Only a fault of the platform is retried. The timeout leaves room for a slow download. */
 export const RETRIES: WorkflowStepConfig = {
   retries: { limit: 5, delay: 500, backoff: "exponential" },
-  timeout: 2 * LONGEST_CALL_MS,
+  timeout: 30 * 60_000,
 };
 
 const DEFAULT_GOAL_STEPS = 25;
@@ -98,7 +98,7 @@ export class Execution {
   #calls = 0;
   #steps = 0;
   /** A borrowed browser's downloads from before the run. */
-  #earlierDownloads: string[] = [];
+  #earlierDownloads = new Set<string>();
 
   constructor(env: Env, workflow: WorkflowStep, runId: string, assignment: Assignment) {
     const { request, variables } = assignment;
@@ -121,7 +121,10 @@ export class Execution {
 
   async begin(): Promise<void> {
     const { url, session_id } = this.request;
-    if (session_id) this.#earlierDownloads = (await this.#read(downloadsOperation, {})).map(({ id }) => id);
+    if (session_id)
+      this.#earlierDownloads = new Set(
+        await this.#durably("downloads", async () => (await this.#downloads()).map(({ id }) => id)),
+      );
     const { error } = await this.#durably("begin", async (key) => {
       const { error, observation } = await this.#report(beginOperation, { ...this.grants, url }, key);
       const warning = url && hasErrorPage(observation) ? "The run's url answered with an HTTP error." : undefined;
@@ -216,19 +219,32 @@ export class Execution {
     await this.#durably("warn", async () => ({ error: await this.#record({ warning }) }));
   }
 
-  /** Waits for the run's downloads and lists them among its files. */
+  /** Waits for all that the run's steps have started. */
+  async finishWork(): Promise<void> {
+    await this.#read(finishOperation, {});
+  }
+
+  /** Lists the run's downloads among its files, and fails unless they are all whole. */
   async collectDownloads(): Promise<void> {
-    const downloads = await this.#read(downloadsOperation, {});
-    await this.#durably("files", async () => ({ error: await this.#record({ files: this.#filesAmong(downloads) }) }));
-    const lost = downloads.find(({ id, state }) => state !== "completed" && !this.#earlierDownloads.includes(id));
+    const { lost } = await this.#durably("files", async () => {
+      const downloads = await this.#downloads();
+      await this.#record({ files: this.#filesAmong(downloads) });
+      return { lost: downloads.find(({ id, state }) => state !== "completed" && !this.#earlierDownloads.has(id)) };
+    });
     if (!lost) return;
     const message = `The download of ${JSON.stringify(lost.filename)} failed. ${lost.error ?? ""}`;
     throw new RunFailure({ code: "download_failed", message: message.trim() });
   }
 
+  async #downloads(): Promise<Download[]> {
+    const { principal, sessionId } = this.#assignment;
+    const listed = await sessionStub(this.#env, principal.accountId, sessionId).downloads();
+    return listed.ok ? listed.value : [];
+  }
+
   #filesAmong(downloads: Download[] = []): RunFile[] {
     return downloads
-      .filter(({ id, state }) => state === "completed" && !this.#earlierDownloads.includes(id))
+      .filter(({ id, state }) => state === "completed" && !this.#earlierDownloads.has(id))
       .map(({ id, filename, bytes }) => ({ id, filename, bytes }));
   }
 

@@ -29,6 +29,7 @@ export class RunWorkflow extends WorkflowEntrypoint<Env, { accountId: string }> 
     const worked = await verdictOf(async () => {
       await run.begin();
       await (goal ? followGoal(run, goal) : followScript(run, script));
+      await run.finishWork();
     });
     const collected = await verdictOf(() => run.collectDownloads());
     await step.do("finish", RETRIES, async () => {

@@ -12,6 +12,7 @@ import type { Refusal } from "../../policy/destination.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { Observation } from "../../protocol/observation.ts";
 import type { Consequences, DialogInfo, PageError, PageMessage } from "../../protocol/outcome.ts";
+import { awaitStepRequests } from "../late-work.ts";
 import { withheld } from "../screen.ts";
 import type { SessionState } from "../session-state.ts";
 import { intentOf } from "./intent.ts";
@@ -118,8 +119,15 @@ export class StepWatch {
     };
   }
 
+  /** True if there was something to wait for. A run's browser closes behind it, so it waits for more than writes. */
+  async awaitAnswers(isRun: boolean): Promise<boolean> {
+    if (await this.#awaitWrites()) return true;
+    if (!isRun || this.#intent === "other" || Date.now() > this.#waitsUntil) return false;
+    return awaitStepRequests(this.#access, this.#cause, this.#traffic.hasLeftPage);
+  }
+
   /** Waits for the answers to the step's own writes. True if there were any to wait for, and they came. */
-  async awaitWrites(): Promise<boolean> {
+  async #awaitWrites(): Promise<boolean> {
     const { deadline } = this.#access;
     const open = this.#traffic.requests.filter((request) => isOwnWrite(request) && isUnanswered(request));
     const waitMs = Math.min(this.#waitsUntil - Date.now(), deadline.remainingMs - RESERVE_MS);
