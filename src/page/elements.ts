@@ -169,7 +169,9 @@ function identify(all: readonly Entry[], wanted: readonly Entry[], givesIds: boo
       const isReadElsewhere = old.seen.role !== now.role || JSON.stringify(old.item) !== JSON.stringify(entry.item);
       if (!isReadElsewhere) return isStill(old, element, now, before, page);
       const again = sightAgain(old, element, now.name);
-      return isStill(old, element, again, before, [again]) || isStill(old, element, now, before, page);
+      // Among new look-alikes, the words that it had may have passed to one of them.
+      const mayHaveShifted = now.isItem && !old.seen.isItem && again.subject[0] !== old.seen.subject[0];
+      return (!mayHaveShifted && isStill(old, element, again, before, [again])) || isStill(old, element, now, before, page);
     };
     if (known && !isSame(known)) {
       retire(known);
@@ -229,6 +231,12 @@ export function elementWithId(id: number): Element {
     const now = sightAgain(known, element);
     const isSame = readAlike(known.seen, now) || isStill(known, element, now, knownSightings());
     if (!isSame || !isInView(known, element, currentView())) throw refusal(id, element);
+    if (known.isTarget && now.subject[0] !== known.seen.subject[0] && !known.item) {
+      // Only the whole page shows whether the new words belong to a new look-alike.
+      const { entries } = new Walk(document.documentElement, location.origin);
+      identify(entries, entries.filter(({ node }) => node === element), true);
+      if (!byId.has(id)) throw refusal(id, element);
+    }
     return element;
   });
 }
