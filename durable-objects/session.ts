@@ -6,6 +6,7 @@ import type { Example } from "../src/protocol/journal.ts";
 import type { Download } from "../src/protocol/observation.ts";
 import type { BrowserChange, BrowserInfo, BrowserOptions, SessionEvent } from "../src/protocol/session.ts";
 import { runOperations } from "../src/runs/steps/operations.ts";
+import { questionOperations } from "../src/runs/steps/questions.ts";
 import type { Env } from "../src/runtime/env.ts";
 import { attempt, type Outcome, unwrap } from "../src/runtime/outcome.ts";
 import { requireSessionReach, type SessionRpc, unknownSession } from "../src/runtime/session-stub.ts";
@@ -16,9 +17,14 @@ import { extractOperations } from "../src/verbs/extract/operations.ts";
 import { verbOperations } from "../src/verbs/operations.ts";
 
 const operations = new Map(
-  [...browserOperations, ...verbOperations, ...extractOperations, ...runOperations, ...mcpOperations].map(
-    (operation) => [operation.name, operation],
-  ),
+  [
+    ...browserOperations,
+    ...verbOperations,
+    ...extractOperations,
+    ...runOperations,
+    ...questionOperations,
+    ...mcpOperations,
+  ].map((operation) => [operation.name, operation]),
 );
 
 /** One for each session, named by its account's id and its own. An id that was never opened stores nothing. */
@@ -168,7 +174,7 @@ export class Session extends DurableObject<Env> implements SessionRpc {
     await this.#lifetime?.billing.refund(callId, idempotencyKey);
   }
 
-  claim(runId: string, until: number): Promise<Outcome<BrowserInfo>> {
+  claim(runId: string, until: number, isLent?: boolean): Promise<Outcome<BrowserInfo>> {
     return attempt(() => {
       const session = this.#activeSession;
       const owner = currentOwner(session.record) ?? runId;
@@ -176,7 +182,7 @@ export class Session extends DurableObject<Env> implements SessionRpc {
         throw new TillerError("conflict", `The run ${owner} owns this browser. Wait for it to end, or cancel it.`, {
           run_id: owner,
         });
-      session.record.owner = { runId, until };
+      session.record.owner = { runId, until, isLent };
       session.save();
       return session.record.info;
     });

@@ -11,7 +11,9 @@ import type { Example } from "../src/protocol/journal.ts";
 import type { Listing, ListingQuery } from "../src/protocol/listing.ts";
 import type { RunAccepted, RunInfo, RunListQuery, RunSummary, StepTrace } from "../src/protocol/runs.ts";
 import type { RotationCount } from "../src/protocol/vault.ts";
+import type { Question, ResumeRequest } from "../src/protocol/waiting.ts";
 import type {
+  Asked,
   Assignment,
   Automation,
   AutomationUpdate,
@@ -19,6 +21,7 @@ import type {
   NewRun,
   Progress,
   RunExample,
+  TakenAnswer,
   TriggerSource,
   Verdict,
 } from "../src/runs/records.ts";
@@ -128,6 +131,26 @@ export class Workspace extends DurableObject<Env> implements FileIndex, Extracto
     return attempt(() => this.#supervisor.describe(id, waitMs));
   }
 
+  askQuestion(id: string, number: number, question: Question, waitSeconds: number): Promise<Outcome<boolean>> {
+    return attempt(() => this.#supervisor.ask(id, number, question, waitSeconds), id);
+  }
+
+  questionBehind(id: string, token: string): Promise<Outcome<Asked>> {
+    return attempt(async () => {
+      const { session_id, principal, waiting, automation_id } = await this.#supervisor.questions.behind(id, token);
+      const automation = this.#automations.find(automation_id ?? "")?.name;
+      return { runId: id, sessionId: session_id ?? "", principal, waiting: waiting as Asked["waiting"], automation };
+    });
+  }
+
+  resumeRun(id: string, answer: ResumeRequest, token?: string): Promise<Outcome<RunAccepted>> {
+    return attempt(() => this.#supervisor.resume(id, answer, token), id);
+  }
+
+  takeAnswer(id: string, number: number): Promise<Outcome<TakenAnswer | undefined>> {
+    return attempt(() => this.#supervisor.questions.take(id, number), id);
+  }
+
   traceRun(id: string): Promise<Outcome<StepTrace[]>> {
     return attempt(() => this.#runs.trace(id));
   }
@@ -148,10 +171,12 @@ export class Workspace extends DurableObject<Env> implements FileIndex, Extracto
     return attempt(() => this.#retention.removeRun(id));
   }
 
-  addAutomation(automation: Automation): Promise<Outcome<void>> {
+  addAutomation(automation: Automation): Promise<Outcome<Automation>> {
     return attempt(() => {
       this.#retention.requireAccount();
       this.#automations.add(automation);
+      this.#supervisor.wake();
+      return this.#automations.get(automation.id);
     });
   }
 
@@ -160,7 +185,11 @@ export class Workspace extends DurableObject<Env> implements FileIndex, Extracto
   }
 
   updateAutomation(id: string, update: AutomationUpdate): Promise<Outcome<Automation>> {
-    return attempt(() => this.#automations.update(id, update));
+    return attempt(() => {
+      const updated = this.#automations.update(id, update);
+      this.#supervisor.wake();
+      return updated;
+    });
   }
 
   listVersions(id: string, query: VersionsQuery): Promise<Outcome<Listing<ListedAutomation>>> {

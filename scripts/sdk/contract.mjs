@@ -14,7 +14,7 @@ import { root } from "../lib/paths.mjs";
 /** Exports of src/protocol, and the body of a callback. Each becomes a type of the same name. */
 const REQUESTS = `browserOptions sessionOptions browserChange sessionChange
   observeRequest stepInput actRequest extractRequest newCredential
-  credentialChange runTarget condition scriptItem runRequest recordRequest automationRequest automationChange
+  credentialChange runTarget condition scriptItem runRequest recordRequest resumeRequest automationRequest automationChange
   listingQuery runListQuery newKey usageQuery
   readRequest extractOnceRequest extractorExample extractorRequest examplesRequest`;
 const ANSWERS = `browserInfo sessionInfo sessionEvent outcome pageMessage stepRequest target observation preview snapshot findResult textResult provenance

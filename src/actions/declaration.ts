@@ -12,8 +12,8 @@ import type { Keyring } from "../secrets/keyring.ts";
 
 /** Who asks for a step, from which follows what it may do. */
 export interface Asker {
-  /** "caller" and "mcp" send one action that they chose by ref; the others' steps are judged. All but "caller" are gated. */
-  kind: "caller" | "mcp" | "script" | "model" | "consent";
+  /** "caller", "mcp" and a "person" at a challenge send one action that they chose; the others' steps are judged. All but "caller" are gated. */
+  kind: "caller" | "mcp" | "person" | "script" | "model" | "consent";
   /** Credentials whose placeholders may resolve in this call, beside the session's own. */
   credentialIds?: readonly string[];
   /** Workspace files that may be uploaded in this call, beside the session's own. */

@@ -55,7 +55,9 @@ export async function resolveSecrets(
     access.ask(document, "formTarget", id),
   ]);
   const sources = placeholders.map(({ kind, name }) => {
-    const credential = credentials.find(({ placeholderName }) => placeholderName === name);
+    const credential = [...credentials, ...state.keyring.answersTo(caller.runId)].find(
+      ({ placeholderName }) => placeholderName === name,
+    );
     const source = kind === "totp" ? credential?.totpSecret : credential?.value;
     if (!credential || !source || ![origin, topOrigin].every((each) => credential.allowedOrigins.includes(each)))
       throw secretNotAllowed();
@@ -70,7 +72,7 @@ export async function resolveSecrets(
   const values = await Promise.all(
     sources.map(({ kind, source }) => (kind === "totp" ? currentCode(source, access.deadline) : source)),
   );
-  state.noteLogins(sources.map(({ credential }) => credential.id));
+  state.noteLogins(sources.flatMap(({ credential }) => credential.id || []));
   await state.keyring.startTyping(
     sources.map(({ placeholder, credential: { allowedOrigins } }, index) => ({
       value: values[index] as string,

@@ -18,7 +18,7 @@ export function admit(route: Route): MiddlewareHandler<AppEnv> {
     if (route.scope === "public") return next();
     const key = /^bearer\s+(.+)$/i.exec(context.req.header("authorization") ?? "")?.[1];
     const { identity, requestsPerMinute } = await authenticate(context.env, key, context.executionCtx);
-    context.set("caller", { ...identity, requestId: context.var.requestId });
+    context.set("caller", { ...identity, requestId: context.var.requestId, origin: new URL(context.req.url).origin });
     requireVaultKey(context.env);
     if (route.scope !== "any") requireScope(context.var.caller, route.scope);
     if (isRateLimited(route)) await countRequest(context.env, identity.accountId, requestsPerMinute);

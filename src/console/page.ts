@@ -13,6 +13,8 @@ interface PageParts {
   title: string;
   style: string;
   script?: string;
+  /** Its forms are sent to its own address. */
+  postsForms?: boolean;
   body: Markup;
 }
 
@@ -22,7 +24,7 @@ const ICON = `data:image/svg+xml,${encodeURIComponent(
 
 const hashSource = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 
-export async function renderPage({ title, style, script, body }: PageParts): Promise<Page> {
+export async function renderPage({ title, style, script, postsForms, body }: PageParts): Promise<Page> {
   const markup = await html`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -38,21 +40,22 @@ export async function renderPage({ title, style, script, body }: PageParts): Pro
     ...(script ? [`script-src ${hashSource(script)}`, "connect-src 'self'"] : []),
     "img-src data:",
     "base-uri 'none'",
-    "form-action 'none'",
+    `form-action '${postsForms ? "self" : "none"}'`,
     "frame-ancestors 'none'",
     "require-trusted-types-for 'script'",
   ];
   return { text: String(markup), policy: directives.join("; ") };
 }
 
-export function pageResponse({ text, policy }: Page): Response {
+export function pageResponse({ text, policy }: Page, status = 200): Response {
   return new Response(text, {
+    status,
     headers: {
       "content-type": "text/html; charset=utf-8",
       "content-security-policy": policy,
       "x-content-type-options": "nosniff",
       "referrer-policy": "no-referrer",
-      "cache-control": "no-cache",
+      "cache-control": "no-store",
     },
   });
 }

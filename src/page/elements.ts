@@ -171,7 +171,9 @@ function identify(all: readonly Entry[], wanted: readonly Entry[], givesIds: boo
       const again = sightAgain(old, element, now.name);
       // Among new look-alikes, the words that it had may have passed to one of them.
       const mayHaveShifted = now.isItem && !old.seen.isItem && again.subject[0] !== old.seen.subject[0];
-      return (!mayHaveShifted && isStill(old, element, again, before, [again])) || isStill(old, element, now, before, page);
+      return (
+        (!mayHaveShifted && isStill(old, element, again, before, [again])) || isStill(old, element, now, before, page)
+      );
     };
     if (known && !isSame(known)) {
       retire(known);
@@ -234,7 +236,11 @@ export function elementWithId(id: number): Element {
     if (known.isTarget && now.subject[0] !== known.seen.subject[0] && !known.item) {
       // Only the whole page shows whether the new words belong to a new look-alike.
       const { entries } = new Walk(document.documentElement, location.origin);
-      identify(entries, entries.filter(({ node }) => node === element), true);
+      identify(
+        entries,
+        entries.filter(({ node }) => node === element),
+        true,
+      );
       if (!byId.has(id)) throw refusal(id, element);
     }
     return element;

@@ -1,14 +1,37 @@
 import { z } from "zod";
 import { choice, identifier } from "./input.ts";
 import { runRequest } from "./runs.ts";
+import { timezoneName } from "./session.ts";
 import { variablesInput } from "./verbs.ts";
 
 const TRIGGER_AUTHS = ["standard", "github", "token"] as const;
 export type TriggerAuth = (typeof TRIGGER_AUTHS)[number];
 
+export const schedule = z.strictObject({
+  cron: z.string().trim().min(1).max(200).describe("Minute, hour, day, month and weekday; seconds may come first"),
+  timezone: timezoneName.optional().describe("UTC by default"),
+});
+export type Schedule = z.output<typeof schedule>;
+
+export const notify = z.strictObject({
+  on: choice(["change"]),
+  output: z.string().trim().min(1).max(64).describe('A name that the script keeps with `as`, or "output"'),
+  key: z.string().trim().min(1).max(200).optional().describe("The field that tells a list's rows apart"),
+});
+export type Notify = z.output<typeof notify>;
+
+export const scheduleTick = z.object({
+  at: z.iso.datetime(),
+  outcome: z.enum(["started", "skipped"]),
+  run_id: z.string().describe("The run that it started, or that was still going"),
+});
+export type ScheduleTick = z.output<typeof scheduleTick>;
+
 export const automationRequest = z.strictObject({
   name: z.string().trim().min(1).max(200),
   run: runRequest,
+  schedule: schedule.optional(),
+  notify: notify.optional(),
   auth: choice(TRIGGER_AUTHS).default("standard").describe("How a delivery proves that it knows the secret"),
   once_per_payload: z
     .boolean()
@@ -22,6 +45,9 @@ export const automationChange = z
   .strictObject({
     ...automationRequest.partial().shape,
     auth: choice(TRIGGER_AUTHS).optional(),
+    schedule: schedule.nullable().optional(),
+    notify: notify.nullable().optional(),
+    paused: z.boolean().optional().describe("Stops or starts its schedule"),
     version: version.optional().describe("Refuse the change unless this is still the version"),
   })
   .refine(({ version: _, ...change }) => Object.keys(change).length > 0, "give something to change");
@@ -50,11 +76,17 @@ export const automationSummary = z.object({
   version: version.describe("Counts its changes, from 1"),
   updated_at: z.iso.datetime(),
   inputs: z.array(automationInput),
+  schedule: z.object({ cron: z.string(), timezone: z.string().optional() }).nullable(),
+  next_run_at: z.iso.datetime().nullable(),
+  paused: z.boolean(),
+  paused_because: z.string().optional(),
+  notify: z.object({ on: z.string(), output: z.string(), key: z.string().optional() }).nullable(),
 });
 export type AutomationSummary = z.output<typeof automationSummary>;
 
 export const automationInfo = automationSummary.extend({
   run: z.record(z.string(), z.unknown()).describe("The saved body of the run"),
+  ticks: z.array(scheduleTick).describe("Its schedule's last 20, newest first"),
   learned_script: z
     .array(z.record(z.string(), z.unknown()))
     .optional()

@@ -12,6 +12,8 @@ export interface Caller {
   /** The only credentials that this key may use; null for all of the account's. */
   credentialIds: readonly string[] | null;
   requestId: string;
+  /** Of the URL that the service was called at. */
+  origin?: string;
   idempotencyKey?: string;
   /** Set when a run makes the call. */
   runId?: string;

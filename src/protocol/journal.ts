@@ -84,10 +84,3 @@ export interface Example {
   /** Those of the browser that it was done in. */
   options: Partial<BrowserOptions>;
 }
-
-/** A step that has changed something on the site, and so must not be taken again. */
-export interface DoneStep {
-  url: string;
-  /** Of the control that was clicked. A form that was sent by a key has none. */
-  name?: string;
-}

@@ -68,7 +68,7 @@ const pagination = z.object({
 });
 export type Pagination = z.output<typeof pagination>;
 
-const challenge = z.object({ kind: z.string(), vendor: z.string(), sitekey: z.string().nullable() });
+export const challenge = z.object({ kind: z.string(), vendor: z.string(), sitekey: z.string().nullable() });
 export type Challenge = z.output<typeof challenge>;
 
 const size = z.object({ returned: z.int(), total: z.int(), estimated: z.boolean().optional() });

@@ -9,6 +9,7 @@ import { consequences } from "./outcome.ts";
 import { script } from "./script.ts";
 import { browserOptions } from "./session.ts";
 import { variablesInput } from "./verbs.ts";
+import { waiting } from "./waiting.ts";
 
 type WithoutDefault<Field extends z.ZodType> = Field extends z.ZodDefault<infer Inner> ? z.ZodOptional<Inner> : Field;
 type OptionFields = typeof browserOptions.shape;
@@ -34,13 +35,16 @@ export const runRequest = z
     timeout_seconds: seconds.default(300).describe("Counted from when the run leaves the queue"),
     queue_timeout_seconds: seconds.default(3600).describe("How long the run may wait for a browser"),
     callback_url: urlText.optional().describe("Receives the finished run as a signed POST"),
+    on_withheld: choice(["fail", "ask"]).optional().describe("ask: wait for a person to approve a withheld step"),
+    on_challenge: choice(["fail", "ask"]).optional().describe("ask: wait for a person to answer a challenge"),
+    wait_timeout_seconds: seconds.optional().describe("How long each question may wait for its answer; 900 by default"),
     trace: z.boolean().optional().describe("Keep a screenshot of every step, and not only of one that fails"),
     ...creationOptions,
   })
   .refine(({ goal, script }) => !goal !== !script, 'give exactly one of "goal" and "script"');
 export type RunRequest = z.output<typeof runRequest>;
 
-const RUN_STATUSES = ["queued", "running", "succeeded", "failed", "cancelled"] as const;
+const RUN_STATUSES = ["queued", "running", "waiting", "succeeded", "failed", "cancelled"] as const;
 
 /** What can end a run, beside the API's own errors. */
 const RUN_ERROR_CODES = [
@@ -102,7 +106,7 @@ export const runUsage = z.object({
 
 export const callbackState = z.object({
   url: z.string(),
-  state: z.enum(["pending", "delivered", "failed"]),
+  state: z.enum(["pending", "delivered", "failed", "unchanged"]),
   attempts: z.int(),
   last_status: z.int().optional(),
   last_error: z.string().optional(),
@@ -123,14 +127,24 @@ export const runSummary = z.object({
   error: runError.nullable(),
   warnings: z.array(z.string()).describe("Reasons to think that the result is incomplete"),
   usage: runUsage,
+  waiting: waiting.optional(),
+  schedule_paused: z.boolean().optional().describe("This failure has paused its automation's schedule"),
   callback: callbackState.nullable(),
 });
 export type RunSummary = z.output<typeof runSummary>;
+
+export const outputChanges = z.object({
+  added: z.array(z.unknown()),
+  changed: z.array(z.object({ key: z.unknown().optional(), before: z.unknown(), after: z.unknown() })),
+  removed: z.array(z.unknown()),
+});
+export type OutputChanges = z.output<typeof outputChanges>;
 
 export const runInfo = runSummary.extend({
   steps: z.array(runStep),
   output: z.unknown().describe("The last result; null until there is one"),
   outputs: z.record(z.string(), z.unknown()),
+  changes: outputChanges.optional().describe("With notify: how its output differs from the last successful run's"),
   last_observation: observation.optional().describe("Of a run that failed"),
 });
 export type RunInfo = z.output<typeof runInfo>;
@@ -145,7 +159,12 @@ export type RunAccepted = z.output<typeof runAccepted>;
 export const runResult = runInfo.extend({ callback_secret: runAccepted.shape.callback_secret });
 
 export const waitQuery = z.object({
-  wait: z.coerce.number().min(0).max(120).optional().describe("Seconds to wait for the run to end"),
+  wait: z.coerce
+    .number()
+    .min(0)
+    .max(120)
+    .optional()
+    .describe("Seconds to wait for the run to end, or to wait for a person"),
 });
 
 export const recordRequest = z.strictObject({

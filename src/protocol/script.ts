@@ -1,10 +1,12 @@
 // The script language: targets, conditions and items.
+
 import { z } from "zod";
 import { extractRequest } from "./extract.ts";
 import { choice, lowerTrimmed } from "./input.ts";
 import { LIMITS } from "./limits.ts";
 import { GATE_RISKS, type GateRisk } from "./session.ts";
 import { actRequest } from "./verbs.ts";
+import { askRequest } from "./waiting.ts";
 
 const targetText = z.string().trim().min(1).max(500);
 
@@ -65,13 +67,14 @@ const scriptAction = z
   .looseObject({ type: z.preprocess(lowerTrimmed, z.string()), target: runTarget.optional() })
   .describe("An action's body without frame_id");
 
-export const ITEM_KINDS = ["act", "extract", "action", "read", "expect", "if", "repeat", "for_each"] as const;
+export const ITEM_KINDS = ["act", "extract", "action", "read", "ask", "expect", "if", "repeat", "for_each"] as const;
 
 export interface ScriptItem {
   act?: z.output<typeof actRequest>;
   extract?: z.output<typeof extractRequest>;
   action?: z.output<typeof scriptAction>;
   read?: RunTarget;
+  ask?: z.output<typeof askRequest>;
   expect?: Condition;
   if?: Condition;
   then?: ScriptItem[];
@@ -122,6 +125,7 @@ export const scriptItem: z.ZodType<ScriptItem> = z
     extract: extractRequest.optional(),
     action: scriptAction.optional(),
     read: runTarget.optional().describe("Gives this element's value, or else its text"),
+    ask: askRequest.optional().describe("Waits for a person's answer, which `as` names"),
     expect: condition.optional(),
     if: condition.optional(),
     // biome-ignore lint/suspicious/noThenProperty: the language's own word, and a list is not callable

@@ -40,6 +40,11 @@ function intlName(example: string, canonical: (text: string) => string | undefin
     });
 }
 
+export const timezoneName = intlName(
+  "Europe/Berlin",
+  (timeZone) => new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone,
+);
+
 const pixels = z.int().min(200).max(3840);
 
 const ttlSeconds = z.int().min(10).max(21_600);
@@ -56,10 +61,7 @@ export const browserOptions = z.strictObject({
   credential_ids: z.array(identifier).max(32).default([]),
   viewport: z.strictObject({ width: pixels, height: pixels }).default({ width: 1280, height: 720 }),
   locale: intlName("de-DE", (text) => Intl.getCanonicalLocales(text.replaceAll("_", "-"))[0]).optional(),
-  timezone: intlName(
-    "Europe/Berlin",
-    (timeZone) => new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone,
-  ).optional(),
+  timezone: timezoneName.optional(),
   allowed_domains: z.array(domainPattern).max(200).optional(),
   blocked_domains: z.array(domainPattern).max(200).default([]),
   allow_risks: z.array(choice(GATE_RISKS)).max(16).default([]),

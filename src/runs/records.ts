@@ -1,16 +1,17 @@
 // What the Workspace object stores of runs and automations. Later releases must read these shapes.
 
-import type { AutomationInput, TriggerAuth } from "../protocol/automations.ts";
+import type { AutomationInput, Notify, Schedule, ScheduleTick, TriggerAuth } from "../protocol/automations.ts";
 import type { Caller } from "../protocol/caller.ts";
 import type { Example } from "../protocol/journal.ts";
 import type { Observation } from "../protocol/observation.ts";
-import type { RunError, RunFile, RunRequest, RunStep, RunSummary, StepTrace } from "../protocol/runs.ts";
+import type { CallbackState, RunError, RunFile, RunRequest, RunStep, RunSummary, StepTrace } from "../protocol/runs.ts";
 import type { ScriptItem } from "../protocol/script.ts";
 import type { Variables } from "../protocol/verbs.ts";
+import type { Waiting } from "../protocol/waiting.ts";
 import type { InferenceUsage } from "../session/operation.ts";
 
 /** The key on whose behalf a run works. */
-export type Principal = Pick<Caller, "accountId" | "keyId" | "scopes" | "credentialIds">;
+export type Principal = Pick<Caller, "accountId" | "keyId" | "scopes" | "credentialIds" | "origin">;
 
 /** The values that a run's templates use, by their whole dotted names. */
 export type RunVariables = Record<string, string>;
@@ -41,6 +42,43 @@ export interface RunExample extends Example {
 
 export type Verdict = { status: "succeeded" | "cancelled" } | { status: "failed"; error: RunError };
 
+export interface TakenAnswer {
+  sealedValue?: string;
+  isDeclined: boolean;
+  /** The origin that the person was told of. */
+  site: string;
+}
+
+/** The last question that a run has asked. */
+export interface OpenQuestion {
+  number: number;
+  token: string;
+  site: string;
+  /** What was left of the run's time, which stands still meanwhile. */
+  leftMs: number;
+  callback: CallbackState | null;
+  answer?: Omit<TakenAnswer, "site">;
+  isTaken?: boolean;
+}
+
+/** What the holder of a resume_url may learn. */
+export interface Asked {
+  runId: string;
+  sessionId: string;
+  principal: Principal;
+  waiting: Waiting;
+  automation?: string;
+}
+
+export interface ScheduleState {
+  /** Absent while it is paused. */
+  nextAt?: number;
+  pausedBecause?: string;
+  /** Scheduled runs that have failed in a row. */
+  failures: number;
+  ticks: ScheduleTick[];
+}
+
 export interface RunRecord extends RunSummary {
   principal: Principal;
   /** Those that it names, and those behind its browser and files. Only a key that has them all reaches it. */
@@ -50,6 +88,8 @@ export interface RunRecord extends RunSummary {
   profile?: string;
   /** The files that hold its trace's pictures, which go with it. */
   screenshots?: string[];
+  isScheduled?: boolean;
+  question?: OpenQuestion;
   timeoutMs: number;
   /** The id under which a browser is being opened, stored first so that a restart opens no second one. */
   openingId?: string;
@@ -72,6 +112,7 @@ export interface RunRecord extends RunSummary {
 export interface TriggerSource {
   automationId: string;
   version: number;
+  isScheduled?: boolean;
   deliveryIds: string[];
   /** The hash of the body, if the same body is to start no second run. */
   payloadId?: string;
@@ -104,6 +145,11 @@ export interface AutomationRecord {
   name: string;
   auth: TriggerAuth;
   once_per_payload?: boolean;
+  schedule?: Schedule | null;
+  timing?: ScheduleState;
+  /** When the supervisor next has something to do for its schedule. */
+  dueAt?: number;
+  notify?: Notify | null;
   created_at: string;
   /** Both are absent until its first change. */
   version?: number;
@@ -121,7 +167,10 @@ export interface Automation extends AutomationRecord {
 }
 
 /** The fields that are given replace the saved ones. `version` is the one that the change was made to. */
-export type AutomationUpdate = Partial<Omit<Automation, "sealedSecret" | "learned">> & { version: number };
+export type AutomationUpdate = Partial<Omit<Automation, "sealedSecret" | "learned">> & {
+  version: number;
+  paused?: boolean;
+};
 
 export interface ListedAutomation extends AutomationRecord {
   inputs: AutomationInput[];
@@ -129,8 +178,8 @@ export interface ListedAutomation extends AutomationRecord {
   hasRisks: boolean;
 }
 
-export function principalOf({ accountId, keyId, scopes, credentialIds }: Caller): Principal {
-  return { accountId, keyId, scopes, credentialIds };
+export function principalOf({ accountId, keyId, scopes, credentialIds, origin }: Caller): Principal {
+  return { accountId, keyId, scopes, credentialIds, origin };
 }
 
 export function runCaller(principal: Principal, runId: string): Caller {

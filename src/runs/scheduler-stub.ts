@@ -4,9 +4,11 @@ import type { Caller } from "../protocol/caller.ts";
 import type { Example } from "../protocol/journal.ts";
 import type { Listing, ListingQuery } from "../protocol/listing.ts";
 import type { RunAccepted, RunInfo, RunListQuery, RunSummary, StepTrace } from "../protocol/runs.ts";
+import type { Question, ResumeRequest } from "../protocol/waiting.ts";
 import type { EnvWith, Stub } from "../runtime/env.ts";
 import type { Outcome } from "../runtime/outcome.ts";
 import type {
+  Asked,
   Assignment,
   Automation,
   AutomationUpdate,
@@ -14,6 +16,7 @@ import type {
   NewRun,
   Progress,
   RunExample,
+  TakenAnswer,
   TriggerSource,
   Verdict,
 } from "./records.ts";
@@ -26,12 +29,17 @@ export interface SchedulerRpc {
   finishRun(id: string, verdict: Verdict, example?: Example): Promise<Outcome<void>>;
   /** Waits so long for a run that is under way. */
   describeRun(id: string, waitMs?: number): Promise<Outcome<RunInfo>>;
+  /** False if the run has ended. */
+  askQuestion(id: string, number: number, question: Question, waitSeconds: number): Promise<Outcome<boolean>>;
+  questionBehind(id: string, token: string): Promise<Outcome<Asked>>;
+  resumeRun(id: string, answer: ResumeRequest, token?: string): Promise<Outcome<RunAccepted>>;
+  takeAnswer(id: string, number: number): Promise<Outcome<TakenAnswer | undefined>>;
   traceRun(id: string): Promise<Outcome<StepTrace[]>>;
   exampleOfRun(id: string): Promise<Outcome<RunExample>>;
   credentialsOfRun(id: string): Promise<Outcome<string[] | undefined>>;
   listRuns(query: RunListQuery, allowed: Caller["credentialIds"]): Promise<Outcome<Listing<RunSummary>>>;
   removeRun(id: string): Promise<Outcome<void>>;
-  addAutomation(automation: Automation): Promise<Outcome<void>>;
+  addAutomation(automation: Automation): Promise<Outcome<Automation>>;
   getAutomation(id: string, version?: number): Promise<Outcome<Automation>>;
   updateAutomation(id: string, update: AutomationUpdate): Promise<Outcome<Automation>>;
   listVersions(id: string, query: VersionsQuery): Promise<Outcome<Listing<ListedAutomation>>>;

@@ -77,7 +77,7 @@ export function variablesUsedBy(item: ScriptItem): string[] {
   const stepTexts = act?.steps?.map(({ name, description, value }) => [name, description, value]);
   return [
     ...namesIn(act?.instruction, stepTexts).filter((name) => lookUp(act?.variables ?? {}, name) === undefined),
-    ...namesIn(extract?.instruction, action, target, read, expect, item.if),
+    ...namesIn(extract?.instruction, item.ask?.prompt, action, target, read, expect, item.if),
     ...namesIn(repeat?.while, repeat?.next, for_each?.target, for_each?.items),
   ];
 }
@@ -119,3 +119,7 @@ export function withFencedVariables(template: string, variables: RunVariables): 
   if (Object.keys(used).length === 0) return template;
   return `${template}\nThe values of the {{variables}} above:\n${fence(JSON.stringify(used), "variables")}`;
 }
+
+/** The names in `outputs` of the answers that are secret. */
+export const secretAnswers = (items: PlacedItem[]): string[] =>
+  allItems(items).flatMap(({ item }) => (item.ask?.secret && item.as) || []);

@@ -30,7 +30,7 @@ export interface SessionRpc {
   /** Says that a call's answer never arrived. */
   refund(callId: string, idempotencyKey: string | undefined): Promise<void>;
   /** Gives the browser to a run until the time given, in epoch milliseconds. `conflict` if another run has it. */
-  claim(runId: string, until: number): Promise<Outcome<BrowserInfo>>;
+  claim(runId: string, until: number, isLent?: boolean): Promise<Outcome<BrowserInfo>>;
   /** Ends the run's ownership, and any call of that run in progress. */
   release(runId: string): Promise<Outcome<void>>;
   /** Gives the account back the unused part of the session's block of quota. */

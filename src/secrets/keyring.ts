@@ -26,6 +26,8 @@ interface Contents {
   edits: Secret[];
   /** With the origins that were allowed when each was last typed. */
   typed?: TypedSecret[];
+  /** The secret answers that people have given to the last run that asked. */
+  answers?: { runId: string; credentials: OpenCredential[] };
 }
 
 export class Keyring {
@@ -128,6 +130,19 @@ export class Keyring {
       secrets,
       isSessions && credentials.length > 0 ? credentials.map(({ placeholderName }) => placeholderName) : undefined,
     );
+  }
+
+  /** It takes the place of an earlier answer of the same name. */
+  async keepAnswer(runId: string, answer: OpenCredential): Promise<void> {
+    const { value, placeholderName: name } = answer;
+    await this.learn([{ value, placeholder: writePlaceholder({ kind: "secret", name }) }]);
+    const others = this.answersTo(runId).filter(({ placeholderName }) => placeholderName !== name);
+    await this.#update({ ...this.#contents, answers: { runId, credentials: [...others, answer] } });
+  }
+
+  answersTo(runId: string | undefined): OpenCredential[] {
+    const { answers } = this.#contents;
+    return answers && answers.runId === runId ? answers.credentials : [];
   }
 
   /** What a tainted field came to hold: the secret less a character, say, or reformatted by a mask. */

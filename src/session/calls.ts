@@ -71,7 +71,7 @@ export class Calls {
     const owner = currentOwner(this.#home.record);
     if (caller.runId !== undefined && caller.runId !== owner)
       throw new TillerError("conflict", "This run no longer owns the browser.");
-    if (owner === undefined || owner === caller.runId || !changesPage) return;
+    if (owner === undefined || owner === caller.runId || !changesPage || this.#home.record.owner?.isLent) return;
     throw new TillerError("conflict", `The run ${owner} owns this browser. Wait for it to end, or cancel it.`, {
       run_id: owner,
     });
@@ -156,7 +156,8 @@ export class Calls {
   #takeTurn(caller: Caller, operation: AnyOperation, input: never): Promise<unknown> {
     const { record, state } = this.#home;
     this.#requireOwnership(caller, operation.changesPage(input));
-    const queue = (currentOwner(record) ?? caller.runId) === caller.runId ? this.#turns : this.#onlookers;
+    const queue =
+      (currentOwner(record) ?? caller.runId) === caller.runId || record.owner?.isLent ? this.#turns : this.#onlookers;
     if (queue.size >= LIMITS.waitingCalls) {
       throw new TillerError(
         "rate_limited",

@@ -46,7 +46,7 @@ export interface StepOutcome {
 type Performer = Reader & { caller: Caller; finder: Finder; effect: Effect; liftedRisks: readonly GateRisk[] };
 
 /** A caller who names a ref has seen the control, and is told what happened by the next observation. */
-const isDirect = ({ kind }: Asker): boolean => kind === "caller" || kind === "mcp";
+const isDirect = ({ kind }: Asker): boolean => kind === "caller" || kind === "mcp" || kind === "person";
 
 async function resolve({ finder }: Performer, step: Step, options: PerformOptions, found: Found[]): Promise<Action> {
   const targets = targetsOf(step);
@@ -183,7 +183,8 @@ export async function perform(
     if (!readOnly) performer.effect = "unknown";
     watch = readOnly ? undefined : new StepWatch(state, access, action, cause);
     screening = new Screening(performer, asker, action, options.guard);
-    notes = readOnly ? undefined : new StepNotes(state, access, action, performer.caller.runId);
+    notes =
+      readOnly || asker.kind === "person" ? undefined : new StepNotes(state, access, action, performer.caller.runId);
     const result = await act(performer, access, action, asker, cause, screening, notes);
     if (!watch) return { found, result };
 

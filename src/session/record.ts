@@ -17,7 +17,8 @@ export interface SessionRecord {
   browserId?: string;
   /** The account has its slot back, and the final usage. */
   isReleased?: boolean;
-  owner?: { runId: string; until: number };
+  /** `isLent`: the run waits for a person to work its page. */
+  owner?: { runId: string; until: number; isLent?: boolean };
 }
 
 export function loadRecord(kv: SyncKvStorage): SessionRecord | undefined {

@@ -15,6 +15,7 @@ import { Keyring } from "../secrets/keyring.ts";
 import { Approvals } from "./approvals.ts";
 import { Downloads } from "./downloads.ts";
 import { FrameLedger } from "./frame-ledger.ts";
+import { HeldStep } from "./held-step.ts";
 import { Journal } from "./journal/journal.ts";
 import { Backlog } from "./observation/backlog.ts";
 import type { LastObservation } from "./observation/lines.ts";
@@ -55,6 +56,7 @@ export class SessionState implements BrowserHost {
   readonly refs: Refs;
   readonly downloads: Downloads;
   readonly approvals = new Approvals();
+  readonly heldStep: HeldStep;
   readonly journal: Journal;
   /** The credentials that the current step has typed. */
   typedCredentials: string[] = [];
@@ -81,6 +83,7 @@ export class SessionState implements BrowserHost {
     };
     this.keyring = new Keyring(env, storage.kv, `${accountId}/${sessionId}`, home.noteCredentials);
     this.credentialIds = home.credentialIds;
+    this.heldStep = new HeldStep(env, storage.kv, `${accountId}/${sessionId}`, this.approvals);
     this.journal = new Journal(storage.sql, () => this.downloads.list.length);
     this.refs = new Refs(storage.sql);
     this.downloads = new Downloads({

@@ -11,6 +11,7 @@ const GRANTABLE = ["read", "execute", "inference", "vault", "manage"];
 const NEEDS = [
   [/^GET \/(healthz|openapi\.json|docs)?$/, "nothing"],
   [/^POST \/v1\/triggers\//, "a signature"],
+  [/ \/v1\/resume\//, "its link"],
   [/ \/mcp$/, "any key"],
   [/ \/v1\/(accounts|vault)\b/, "admin"],
   [/ \/v1\/keys\b/, "manage"],
@@ -25,6 +26,7 @@ const BODIES = {
   action: { type: "reload", frame_id: crypto.randomUUID() },
   act: { steps: [{ encodedId: null, action: "wait", role: "none", description: "Wait", value: "1" }] },
   extract: { instruction: "The title" },
+  resume: { approve: true },
   examples: { file_id: "unknown" },
 };
 
@@ -49,6 +51,9 @@ const REACH = {
   "GET /healthz": PUBLIC,
   "GET /openapi.json": PUBLIC,
   "POST /v1/triggers/:id": PUBLIC,
+  "GET /v1/resume/:id": PUBLIC,
+  "POST /v1/resume/:id": PUBLIC,
+  "POST /v1/resume/:id/screen": PUBLIC,
 
   "POST /mcp": ({ browsers }) => ["observe", "close"].map((name) => toolCall(name, { session: browsers })),
   "GET /mcp": "not offered",
@@ -95,6 +100,7 @@ const REACH = {
   "GET /v1/runs/:id": HIDES,
   "DELETE /v1/runs/:id": HIDES,
   "POST /v1/runs/:id/cancel": HIDES,
+  "POST /v1/runs/:id/resume": HIDES,
   "GET /v1/runs/:id/trace": HIDES,
   "POST /v1/runs/:id/script": HIDES,
   "POST /v1/browsers/:id/script": HIDES,
@@ -157,7 +163,8 @@ beforeAll(async () => {
 });
 
 function send(client, { method, path }, id = "unknown") {
-  const body = method === "GET" ? undefined : (BODIES[path.split("/").at(-1)] ?? {});
+  const isChange = `${method} ${path}` === "PATCH /v1/automations/:id";
+  const body = method === "GET" ? undefined : isChange ? { name: "Mine" } : (BODIES[path.split("/").at(-1)] ?? {});
   return client.request(method, path.replace(":id", id).replace(/:\w+/g, "unknown"), body);
 }
 
@@ -171,7 +178,7 @@ async function expectOfEach(someRoutes, ask, expected) {
   expect(actual).toEqual(Object.fromEntries(someRoutes.map((route) => [route.route, expected(route)])));
 }
 
-const keyed = () => routes.filter(({ needs }) => !["nothing", "a signature"].includes(needs));
+const keyed = () => routes.filter(({ needs }) => !["nothing", "a signature", "its link"].includes(needs));
 
 test.each([
   ["no key", undefined],

@@ -7,8 +7,8 @@ import { makePdf, pdfLines, serving } from "../support/pdf.ts";
 import { PLANTED_SECRET } from "../support/planted-secret.ts";
 import { runToEnd } from "../support/runs.ts";
 import { CHAIR, DESK, dataOf, LAMP, PRODUCT_SCHEMA, productPage } from "../support/shop.ts";
-import { restoreSample } from "../support/stored-state.ts";
 import { useStack } from "../support/stack.ts";
+import { restoreSample } from "../support/stored-state.ts";
 
 const model = await startModel();
 afterAll(() => model.stop());
@@ -103,7 +103,10 @@ describe("a product's page", () => {
       expect((await apply(extractor, html)).data.maker).toBe("Nordvik");
 
     expect(ok(await stack.service.get(path))).toEqual(refined);
-    expect(ok(await stack.service.get("/v1/extractors")).extractors).toMatchObject([{ id: extractor.id }, { id: sample.notes.extractor.id }]);
+    expect(ok(await stack.service.get("/v1/extractors")).extractors).toMatchObject([
+      { id: extractor.id },
+      { id: sample.notes.extractor.id },
+    ]);
     ok(await stack.service.delete(path));
     expect(verdict(await attempt(extractor, productPage(SOFA)))).toBe("404 not_found");
   });

@@ -72,18 +72,23 @@ describe("a lone button whose record changes", () => {
   });
 });
 
-test.each([true, false])("a lone row's button is refused once a row before it has taken its node (read again: %s)", async (reads) => {
-  const turn = Promise.withResolvers();
-  const row = (title) => `<div>${title}</div><div><button onclick="log(parentNode.previousSibling.textContent)">Edit</button></div>`;
-  const browser = await show(`<div id=rows>${row("Ticket 7")}</div><script>fetch("${stack.site.page(() => turn.promise)}").then(() => {
+test.each([true, false])(
+  "a lone row's button is refused once a row before it has taken its node (read again: %s)",
+  async (reads) => {
+    const turn = Promise.withResolvers();
+    const row = (title) =>
+      `<div>${title}</div><div><button onclick="log(parentNode.previousSibling.textContent)">Edit</button></div>`;
+    const browser =
+      await show(`<div id=rows>${row("Ticket 7")}</div><script>fetch("${stack.site.page(() => turn.promise)}").then(() => {
     rows.append(...rows.cloneNode(true).childNodes); rows.firstChild.textContent = "Ticket 8"; document.title = "Moved" })</script>`);
-  const ref = browser.ref("Edit");
-  turn.resolve("");
-  if (reads) while ((await browser.observe()).title !== "Moved");
-  else while (!(await browser.act("text")).text.includes("Ticket 8"));
-  expect((await browser.attempt("click", { ref })).status).toBe(422);
-  expect(await logOf(browser)).toEqual([]);
-});
+    const ref = browser.ref("Edit");
+    turn.resolve("");
+    if (reads) while ((await browser.observe()).title !== "Moved");
+    else while (!(await browser.act("text")).text.includes("Ticket 8"));
+    expect((await browser.attempt("click", { ref })).status).toBe(422);
+    expect(await logOf(browser)).toEqual([]);
+  },
+);
 
 test("a like button in another view is another button, and the site's navigation is the same", async () => {
   const browser =

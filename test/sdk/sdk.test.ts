@@ -168,7 +168,10 @@ test("the Python SDK passes its own tests against the service", async () => {
 test("reads, learns and extracts with no session", async () => {
   const schema = z.object({ title: z.string() });
   expect((await client.read(origin)).content).toContain("# Example Domain");
-  const { id } = await client.extractors.create({ schema, examples: [{ url: origin, data: { title: "Example Domain" } }] });
+  const { id } = await client.extractors.create({
+    schema,
+    examples: [{ url: origin, data: { title: "Example Domain" } }],
+  });
   expect((await client.extract({ url: origin, extractor: id, schema })).data.title).toBe("Example Domain");
   await client.extractors.delete(id);
   expect((await client.extractors.list()).extractors).toEqual([]);

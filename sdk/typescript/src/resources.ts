@@ -24,6 +24,7 @@ import type {
   ProfileInfo,
   RecordedScript,
   RecordRequest,
+  ResumeRequest,
   RunAccepted,
   RunInfo,
   RunList,
@@ -129,7 +130,7 @@ export class Runs extends ReadableCollection<RunInfo> {
     return this.transport.json("POST", this.path, { ...options, body });
   }
 
-  /** The run once it has ended, however it ended: check `status`. */
+  /** The run once it has ended or waits for a person: check `status`. */
   async wait(id: string, { timeoutMs = Number.POSITIVE_INFINITY }: { timeoutMs?: number } = {}): Promise<RunInfo> {
     const endsAt = Date.now() + timeoutMs;
     for (;;) {
@@ -148,6 +149,11 @@ export class Runs extends ReadableCollection<RunInfo> {
 
   async trace(id: string): Promise<StepTrace[]> {
     return (await this.transport.json<{ steps: StepTrace[] }>("GET", `${itemPath(this.path, id)}/trace`)).steps;
+  }
+
+  /** Answers a run that is waiting. Then `wait` for it again. */
+  resume(id: string, body: ResumeRequest): Promise<RunAccepted> {
+    return this.transport.json("POST", `${itemPath(this.path, id)}/resume`, { body });
   }
 
   cancel(id: string): Promise<RunInfo> {
@@ -174,7 +180,7 @@ export class Automations extends ReadableCollection<AutomationInfo> {
     return this.transport.json("GET", `${itemPath(this.path, id)}/versions/${version}`);
   }
 
-  /** Starts it and gives its run once that has ended, however it ended: check `status`. */
+  /** Starts it and gives its run once that has ended or waits for a person: check `status`. */
   async run<Inputs extends object = Record<string, unknown>, Outputs = RunInfo["outputs"]>(
     id: string,
     variables?: Inputs,

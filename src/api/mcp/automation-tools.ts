@@ -28,6 +28,13 @@ const plainName = (name: string): string => wordsOf(name).join("_").replace(/\W/
 function runResult(run: RunInfo): ReturnType<typeof textResult> {
   const { id, status, error, files, warnings, outputs, output } = run;
   if (isUnderWay(run)) return textResult(`Run ${id} is still ${status}. Do not start it again: call result.`);
+  if (run.waiting) {
+    // A model that had the link to an approval could give the approval itself.
+    const { reason, prompt, resume_url } = run.waiting;
+    const where =
+      reason === "ask" ? `Give the user this link: ${resume_url}` : "Its link has gone to the automation's owner.";
+    return textResult(joinLines(`Run ${id} waits for a person. ${where} Then call result.`, fence(prompt)));
+  }
   const messages = run.steps.flatMap((step) => step.messages ?? []).slice(-3);
   const isPage = typeof output === "object" && output !== null && "frame_id" in output;
   const result = Object.keys(outputs).length > 0 ? { outputs } : isPage ? {} : { output: output ?? undefined };
@@ -71,7 +78,7 @@ function toTool({ id, name, inputs, hasRisks }: ListedAutomation, toolName: stri
 const resultTool: Tool<{ run: string }> = {
   name: "result",
   description: "Wait for an automation's run that was still going",
-  scope: "read",
+  scope: "execute",
   readOnly: true,
   input: z.strictObject({ run: identifier }),
   async run({ env, caller }, { run }) {

@@ -146,7 +146,7 @@ const extract = sessionTool({
 const script = sessionTool({
   name: "script",
   description: "Get what this session did as a replayable script; inputs names the values that should vary",
-  scope: "read",
+  scope: "execute",
   readOnly: true,
   params: z.strictObject({ inputs: z.record(z.string(), z.unknown()).optional() }),
   run: async ({ env, caller }, session, { inputs }) =>

@@ -8,6 +8,7 @@ import { fileRoutes } from "./files.ts";
 import { lifecycleRoutes } from "./lifecycle.ts";
 import { faceRoutes } from "./pages.ts";
 import { planRoutes } from "./plans.ts";
+import { resumeRoutes } from "./resume.ts";
 import { runRoutes } from "./runs.ts";
 import { scriptRoutes } from "./scripts.ts";
 import { verbRoutes } from "./verbs.ts";
@@ -30,6 +31,7 @@ const apiRoutes = [
   ...extractRoutes,
   ...fileRoutes,
   ...runRoutes,
+  ...resumeRoutes,
   ...scriptRoutes,
   ...automationRoutes,
   ...accountRoutes,

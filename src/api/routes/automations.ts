@@ -18,7 +18,7 @@ import { deletion, listingQuery } from "../../protocol/listing.ts";
 import { type Automation, type ListedAutomation, principalOf, secretBinding } from "../../runs/records.ts";
 import { newWebhookSecret } from "../../runs/scheduler/callback.ts";
 import { schedulerAddress, schedulerAt, schedulerOf } from "../../runs/scheduler-stub.ts";
-import { checkTemplate, planRun } from "../../runs/submit/check-request.ts";
+import { checkAutomation, planRun } from "../../runs/submit/check-request.ts";
 import { authenticate, isOncePerPayload, sourceOf } from "../../runs/submit/delivery.ts";
 import { toListed } from "../../runs/submit/run-inputs.ts";
 import { startAutomation } from "../../runs/submit/start-automation.ts";
@@ -36,12 +36,25 @@ function summarize({ env, context }: AnyRequest, automation: ListedAutomation): 
   const { id, name, auth, created_at, principal, inputs, version = 1, updated_at = created_at } = automation;
   const once_per_payload = isOncePerPayload(automation);
   const trigger_url = new URL(`/v1/triggers/${id}.${schedulerAddress(env, principal.accountId)}`, context.req.url).href;
-  return { id, name, auth, once_per_payload, trigger_url, created_at, version, updated_at, inputs };
+  const { schedule = null, notify = null, timing } = automation;
+  const next_run_at = timing?.nextAt === undefined ? null : new Date(timing.nextAt).toISOString();
+  const clock = {
+    schedule,
+    next_run_at,
+    paused: timing?.pausedBecause !== undefined,
+    paused_because: timing?.pausedBecause,
+  };
+  return { id, name, auth, once_per_payload, trigger_url, created_at, version, updated_at, inputs, ...clock, notify };
 }
 
 function describe(request: AnyRequest, automation: Automation): z.output<typeof automationInfo> {
   const learned_script = automation.learned?.script.map((item) => ({ ...item }));
-  return { ...summarize(request, toListed(automation)), run: automation.run, learned_script };
+  return {
+    ...summarize(request, toListed(automation)),
+    run: automation.run,
+    ticks: automation.timing?.ticks ?? [],
+    learned_script,
+  };
 }
 
 async function load({ env, caller, id }: AnyRequest, version?: number): Promise<Automation> {
@@ -74,7 +87,13 @@ async function trigger({ env, context, id }: AnyRequest): Promise<{ run_id: stri
   const earlier = await scheduler.runStartedBy(source);
   if (earlier) return { run_id: earlier };
   const plan = planRun(automation.run, await readPayload(delivery));
-  const run = await submitRun(env, { ...principal, requestId: context.var.requestId }, plan, secret, source);
+  const run = await submitRun(
+    env,
+    { ...principal, requestId: context.var.requestId, origin: new URL(context.req.url).origin },
+    plan,
+    secret,
+    source,
+  );
   return { run_id: run.id };
 }
 
@@ -90,7 +109,7 @@ export const automationRoutes: Route[] = [
     idempotency: "account",
     handle: async (request) => {
       const { env, caller, body } = request;
-      checkTemplate(body.run);
+      checkAutomation(body);
       const credential_ids = await checkResources(env, caller, body.run);
       const secret = newWebhookSecret();
       const saved = {
@@ -102,8 +121,10 @@ export const automationRoutes: Route[] = [
         credential_ids,
       };
       const automation = { ...saved, sealedSecret: await seal(env, secretBinding(saved), secret) };
-      unwrap(await schedulerOf(env, caller.accountId).addAutomation(automation));
-      return { ...describe(request, automation), secret };
+      return {
+        ...describe(request, unwrap(await schedulerOf(env, caller.accountId).addAutomation(automation))),
+        secret,
+      };
     },
   }),
   defineRoute({
@@ -140,7 +161,7 @@ export const automationRoutes: Route[] = [
       const { env, caller, id, body } = request;
       const saved = await load(request);
       const run = body.run ?? saved.run;
-      checkTemplate(run);
+      checkAutomation({ ...saved, ...body });
       // From here on it runs as this key, or a weak key could put its own steps in a strong one's hands.
       const rights = { principal: principalOf(caller), credential_ids: await checkResources(env, caller, run) };
       const update = { ...body, ...rights, version: body.version ?? saved.version };

@@ -1,6 +1,8 @@
+import type { Caller } from "../../protocol/caller.ts";
 import { deletion } from "../../protocol/listing.ts";
 import {
   type RunAccepted,
+  type RunSummary,
   runAccepted,
   runInfo,
   runList,
@@ -17,6 +19,13 @@ import { planRun } from "../../runs/submit/check-request.ts";
 import { submitRun } from "../../runs/submit/submit.ts";
 import { unwrap } from "../../runtime/outcome.ts";
 import { defineRoute, type Route, type RouteRequest } from "../route.ts";
+
+/** Whoever has a resume_url can answer, which a key that may only read must not. */
+function shownTo<Run extends RunSummary>({ scopes }: Caller, run: Run): Run {
+  return run.waiting && !scopes.includes("execute")
+    ? { ...run, waiting: { ...run.waiting, resume_url: undefined } }
+    : run;
+}
 
 /** What the routes that start a run share. */
 export const startsRun = {
@@ -64,7 +73,7 @@ export const runRoutes: Route[] = [
       const { items, has_more } = unwrap(
         await schedulerOf(env, caller.accountId).listRuns(query, caller.credentialIds),
       );
-      return { runs: items, has_more };
+      return { runs: items.map((run) => shownTo(caller, run)), has_more };
     },
   }),
   defineRoute({
@@ -74,7 +83,8 @@ export const runRoutes: Route[] = [
     scope: "read",
     query: waitQuery,
     answer: runInfo,
-    handle: ({ env, caller, id, query }) => awaitRun(env, caller.accountId, id, query.wait),
+    handle: async ({ env, caller, id, query }) =>
+      shownTo(caller, await awaitRun(env, caller.accountId, id, query.wait)),
   }),
   defineRoute({
     method: "GET",

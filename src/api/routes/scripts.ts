@@ -2,7 +2,7 @@ import { recordedScript, recordRequest } from "../../protocol/runs.ts";
 import { scriptOfRun, scriptOfSession } from "../../runs/recording/sources.ts";
 import { defineRoute, type Route } from "../route.ts";
 
-const recording = { method: "POST", scope: "read", body: recordRequest, answer: recordedScript } as const;
+const recording = { method: "POST", scope: "execute", body: recordRequest, answer: recordedScript } as const;
 
 export const scriptRoutes: Route[] = [
   ...["browsers", "sessions"].map((collection) =>

@@ -3,7 +3,7 @@ import { type Caller, unionOf } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { Listing, ListingQuery } from "../../protocol/listing.ts";
 import type { RunRequest } from "../../protocol/runs.ts";
-import { Collection } from "../../runtime/collection.ts";
+import { Collection, field } from "../../runtime/collection.ts";
 import type { SealedRecord } from "../../runtime/reseal.ts";
 import {
   type Automation,
@@ -11,9 +11,11 @@ import {
   type AutomationUpdate,
   type LearnedScript,
   type ListedAutomation,
+  type ScheduleState,
   secretBinding,
 } from "../records.ts";
 import { toListed } from "../submit/run-inputs.ts";
+import { nextTick } from "./cron.ts";
 import { Deliveries } from "./deliveries.ts";
 import type { Parts } from "./parts.ts";
 
@@ -28,7 +30,7 @@ export class Automations {
   readonly #parts: Parts;
 
   constructor(sql: SqlStorage, parts: Parts) {
-    this.#records = new Collection(sql, "automations");
+    this.#records = new Collection(sql, "automations", ["dueAt"]);
     this.#parts = parts;
     this.deliveries = new Deliveries(sql);
   }
@@ -36,6 +38,38 @@ export class Automations {
   add({ run, ...record }: Automation): void {
     this.#records.put(record);
     this.#parts.put(record.id, "run", run);
+    this.#restartSchedule(record.id, false);
+  }
+
+  find(id: string): AutomationRecord | undefined {
+    return this.#records.get(id);
+  }
+
+  /** Soonest first. */
+  dueBy(time: number, limit: number): AutomationRecord[] {
+    return this.#records.select(`${field("dueAt")} <= ? ORDER BY ${field("dueAt")} LIMIT ?`, time, limit);
+  }
+
+  setTiming(id: string, timing: ScheduleState | undefined, dueAt = timing?.nextAt): void {
+    const record = this.find(id);
+    if (record) this.#records.put({ ...record, timing, dueAt });
+  }
+
+  /** What `notify` compares the next run's output with. */
+  baseline(id: string): { value: unknown } | undefined {
+    return this.#parts.get(id, "baseline");
+  }
+
+  setBaseline(id: string, value: unknown): void {
+    this.#parts.put(id, "baseline", { value });
+  }
+
+  #restartSchedule(id: string, isPaused: boolean): void {
+    const { schedule, timing } = this.get(id);
+    const next = isPaused
+      ? { pausedBecause: "It was paused by a change." }
+      : { nextAt: schedule ? nextTick(schedule, Date.now()) : undefined };
+    this.setTiming(id, schedule ? { ...next, failures: 0, ticks: timing?.ticks ?? [] } : undefined);
   }
 
   get(id: string): Automation {
@@ -46,14 +80,14 @@ export class Automations {
   }
 
   /** The version that it replaces is kept. What a goal has learned goes with the run that it was learned for. */
-  update(id: string, { version, run, ...change }: AutomationUpdate): Automation {
+  update(id: string, { version, run, paused, ...change }: AutomationUpdate): Automation {
     const { learned: _, run: oldRun, ...old } = this.get(id);
     if (version !== old.version)
       throw new TillerError(
         "conflict",
         `The automation is at version ${old.version} by now. Read it, and change it again.`,
       );
-    this.#parts.put(id, "version", { ...old, run: oldRun, sealedSecret: "" }, String(version));
+    this.#parts.put(id, "version", { ...old, run: oldRun, sealedSecret: "", timing: undefined }, String(version));
     const credential_ids = unionOf(old.credential_ids, change.credential_ids);
     this.#records.put({
       ...old,
@@ -66,6 +100,10 @@ export class Automations {
       this.#parts.put(id, "run", run);
       this.#parts.delete(id, "learned");
     }
+    const differs = (name: "schedule" | "notify"): boolean =>
+      name in change && JSON.stringify(change[name]) !== JSON.stringify(old[name]);
+    if (differs("notify")) this.#parts.delete(id, "baseline");
+    if (differs("schedule") || paused !== undefined) this.#restartSchedule(id, paused ?? false);
     return this.get(id);
   }
 

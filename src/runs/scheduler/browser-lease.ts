@@ -29,6 +29,16 @@ export async function claimBrowser(
   return unwrap(await sessionStub(env, run.principal.accountId, sessionId).claim(run.id, until)).credential_ids;
 }
 
+/** Keeps a run's browser open and its own for so long from now. With `isLent`, others may work the page too. */
+export async function holdBrowser(env: Env, run: RunRecord, forMs: number, isLent: boolean): Promise<void> {
+  const session = sessionStub(env, run.principal.accountId, run.session_id ?? "");
+  const ttl_seconds = Math.min(Math.ceil(forMs / 1000) + GRACE_SECONDS, MAX_TTL_SECONDS);
+  const until = Date.now() + forMs + GRACE_SECONDS * 1000;
+  const { expires_at } = unwrap(await session.claim(run.id, until, isLent));
+  if (Date.parse(expires_at) < Date.now() + ttl_seconds * 1000)
+    unwrap(await session.change(runCaller(run.principal, run.id), { ttl_seconds }));
+}
+
 /** Gives the run's own browser as it was closed. */
 export async function releaseBrowser(
   env: Env,

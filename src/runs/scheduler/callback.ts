@@ -39,10 +39,21 @@ function retryAfterSeconds(response: Response): number | undefined {
   return (/^\d+$/.test(text) ? Number(text) : (Date.parse(text) - Date.now()) / 1000) || undefined;
 }
 
-export async function sendCallback(env: Settings, url: string, secret: string, run: RunInfo): Promise<CallbackAttempt> {
+/** `question` numbers the one that a waiting run asks. */
+export async function sendCallback(
+  env: Settings,
+  url: string,
+  secret: string,
+  run: RunInfo,
+  question?: number,
+): Promise<CallbackAttempt> {
   const { callback: _state, last_observation: _page, ...fields } = run;
-  const body = JSON.stringify({ type: `run.${run.status}`, timestamp: run.finished_at, ...fields });
-  const id = `msg_${run.id}`;
+  const body = JSON.stringify({
+    type: `run.${run.status}`,
+    timestamp: run.finished_at ?? new Date().toISOString(),
+    ...fields,
+  });
+  const id = `msg_${run.id}${question === undefined ? "" : `_${question}`}`;
   const sentAt = new Date();
   const signal = AbortSignal.timeout(CALLBACK_TIMEOUT_MS);
   try {

@@ -3,6 +3,8 @@ import { TillerError } from "../../protocol/errors.ts";
 import type { Listing } from "../../protocol/listing.ts";
 import type { Observation } from "../../protocol/observation.ts";
 import {
+  type CallbackState,
+  type OutputChanges,
   type RunInfo,
   type RunListQuery,
   type RunStep,
@@ -38,12 +40,19 @@ export function unknownRun(): TillerError {
   return new TillerError("not_found", "There is no run with this id. List yours at GET /v1/runs.");
 }
 
+/** That of its open question, and once it has ended its own. */
+export function owedCallback(run: RunRecord): CallbackState | undefined {
+  const callback = run.verdict ? run.callback : run.question?.callback;
+  return callback?.next_attempt_at ? callback : undefined;
+}
+
 function dueAt(run: RunRecord): number | undefined {
   if (run.status === "queued" && !run.verdict) return run.expiresAt;
-  if (!run.verdict) return Math.min(run.checkAt, run.expiresAt);
+  const callbackAt = owedCallback(run)?.next_attempt_at;
   const times = [
     ...(run.browserReleased ? [] : [run.checkAt]),
-    ...(run.callback?.next_attempt_at ? [Date.parse(run.callback.next_attempt_at)] : []),
+    ...(run.verdict ? [] : [run.expiresAt]),
+    ...(callbackAt ? [Date.parse(callbackAt)] : []),
   ];
   return times.length > 0 ? Math.min(...times) : undefined;
 }
@@ -76,6 +85,7 @@ export class RunStore {
       status: "queued",
       session_id: null,
       automation_id: trigger?.automationId ?? null,
+      isScheduled: trigger?.isScheduled,
       automation_version: trigger?.version,
       created_at: new Date(now).toISOString(),
       started_at: null,
@@ -118,6 +128,11 @@ export class RunStore {
   /** Oldest first. */
   queued(): RunRecord[] {
     return this.#records.select(`${field("status")} = 'queued' AND ${field("verdict")} IS NULL ORDER BY seq`);
+  }
+
+  unfinishedOf(automationId: string): RunRecord | undefined {
+    const isUnfinished = `${field("status")} IN ('queued', 'running', 'waiting')`;
+    return this.#records.select(`${isUnfinished} AND ${field("automation_id")} = ? LIMIT 1`, automationId)[0];
   }
 
   /** Soonest first. */
@@ -171,12 +186,18 @@ export class RunStore {
       status: verdict.status,
       error: verdict.status === "failed" ? verdict.error : null,
       finished_at: now.toISOString(),
+      waiting: undefined,
+      question: undefined,
       usage: { ...run.usage, browser_seconds: seconds },
       callback: run.callback && { ...run.callback, next_attempt_at: now.toISOString() },
     });
     this.#parts.delete(id, "plan");
     if (verdict.status !== "failed") this.#parts.delete(id, "observation");
     if (verdict.status !== "succeeded") this.#parts.delete(id, "example");
+  }
+
+  keepChanges(id: string, changes: OutputChanges): void {
+    this.#parts.put(id, "changes", changes);
   }
 
   keepExample(id: string, example: RunExample): void {
@@ -217,6 +238,7 @@ export class RunStore {
         .map((step) => (run.finished_at && step.status === "running" ? { ...step, status: "interrupted" } : step)),
       output: this.#parts.get(id, "output") ?? null,
       outputs: Object.fromEntries(outputs),
+      changes: this.#parts.get(id, "changes"),
       last_observation: run.status === "failed" ? this.#parts.get<Observation>(id, "observation") : undefined,
     };
   }

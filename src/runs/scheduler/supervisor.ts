@@ -6,21 +6,25 @@ import { unionOf } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { Example } from "../../protocol/journal.ts";
 import type { RunAccepted, RunError, RunInfo } from "../../protocol/runs.ts";
+import type { BrowserInfo } from "../../protocol/session.ts";
+import type { Question, ResumeRequest } from "../../protocol/waiting.ts";
 import { within } from "../../runtime/deadline.ts";
 import type { Env } from "../../runtime/env.ts";
 import { log, logFault } from "../../runtime/log.ts";
 import { attempt } from "../../runtime/outcome.ts";
-import { unseal } from "../../runtime/sealed.ts";
 import { isUnderWay } from "../await-run.ts";
 import { inputsOfPlan, learnGoal } from "../recording/learn-goal.ts";
-import { type NewRun, type RunRecord, secretBinding, type Verdict } from "../records.ts";
+import type { NewRun, RunRecord, Verdict } from "../records.ts";
 import type { Automations } from "./automations.ts";
 import { browserLoss, claimBrowser, releaseBrowser, revocation } from "./browser-lease.ts";
-import { afterAttempt, CALLBACK_TIMEOUT_MS, sendCallback } from "./callback.ts";
+import { noteChanges } from "./change-alerts.ts";
 import { explainLostBrowser } from "./interruption.ts";
+import { sendOwedCallback } from "./outbox.ts";
+import { Questions } from "./questions.ts";
 import type { Retention } from "./retention.ts";
 import { RunQueue } from "./run-queue.ts";
-import type { RunStore } from "./run-store.ts";
+import { owedCallback, type RunStore } from "./run-store.ts";
+import { Schedules } from "./schedules.ts";
 
 const CHECK_EVERY_MS = 5000;
 const RELEASE_WAIT_MS = 10_000;
@@ -32,6 +36,10 @@ function expiry(run: RunRecord): RunError {
     const message = `No browser came free within queue_timeout_seconds. ${run.waitingFor ?? ""}`;
     return { code: "capacity", message: message.trim() };
   }
+  if (run.waiting) {
+    const message = `Nobody answered in time: ${run.waiting.prompt} Raise wait_timeout_seconds to wait longer.`;
+    return { code: "timeout", message, details: { waiting: run.waiting.reason } };
+  }
   return { code: "timeout", message: `The run did not end within ${run.timeoutMs / 1000} s. Raise timeout_seconds.` };
 }
 
@@ -42,6 +50,8 @@ export class Supervisor {
   readonly #automations: Automations;
   readonly #retention: Retention;
   readonly #queue: RunQueue;
+  readonly questions: Questions;
+  readonly #schedules: Schedules;
   readonly #changes = new Changes();
   #alarmAt = Number.POSITIVE_INFINITY;
 
@@ -51,6 +61,8 @@ export class Supervisor {
     this.#runs = runs;
     this.#automations = automations;
     this.#retention = retention;
+    this.questions = new Questions(env, runs);
+    this.#schedules = new Schedules(env, runs, automations);
     this.#queue = new RunQueue(env, runs, {
       started: (id, sessionId, credentialIds) => this.#start(id, sessionId, credentialIds),
       finish: (id, verdict) => this.finish(id, verdict),
@@ -90,6 +102,24 @@ export class Supervisor {
     return this.#runs.describe(id);
   }
 
+  /** False if the run has ended. */
+  async ask(id: string, number: number, question: Question, waitSeconds: number): Promise<boolean> {
+    const isAsked = await this.questions.ask(id, number, question, waitSeconds);
+    this.#changes.announce();
+    this.#setAlarm();
+    return isAsked;
+  }
+
+  /** With a token, only the question that it belongs to is answered. */
+  async resume(id: string, answer: ResumeRequest, token?: string): Promise<RunAccepted> {
+    await this.questions.answer(
+      token === undefined ? this.#runs.get(id) : await this.questions.behind(id, token),
+      answer,
+    );
+    this.#inBackground(this.questions.wakeWorkflow(this.#runs.get(id)));
+    return { id, status: "running" };
+  }
+
   /** Keeps what a run did. A goal's automation learns from each run in which the model had to work. */
   keepExample(id: string, example: Example): void {
     const [{ automation_id, automation_version = 1, usage, verdict }, plan] = [this.#runs.get(id), this.#runs.plan(id)];
@@ -116,7 +146,8 @@ export class Supervisor {
         browserReleased: true,
         warnings: unionOf(this.#runs.get(id).warnings, browser?.warnings),
       });
-    this.#runs.publish(id, verdict, browser);
+    this.#inBackground(this.questions.wakeWorkflow(run));
+    this.#publish(id, verdict, browser);
     this.#changes.announce();
     // It did nothing, as for want of quota or a browser, so the sender may deliver it again.
     if (verdict.status === "failed" && !run.started_at) this.#automations.deliveries.forgetRun(id);
@@ -129,16 +160,27 @@ export class Supervisor {
     const now = Date.now();
     this.#alarmAt = now;
     for (const run of this.#runs.dueBy(now, TENDED_AT_ONCE)) {
-      const callbackAt = run.callback?.next_attempt_at;
-      if (callbackAt && Date.parse(callbackAt) <= now) this.#inBackground(this.#callBack(run));
+      const callbackAt = owedCallback(run)?.next_attempt_at;
+      if (callbackAt && Date.parse(callbackAt) <= now) this.#inBackground(sendOwedCallback(this.#env, this.#runs, run));
       else if (run.verdict) this.#inBackground(this.finish(run.id, run.verdict));
       else if (run.expiresAt <= now) this.#inBackground(this.finish(run.id, { status: "failed", error: expiry(run) }));
       else this.#inBackground(this.#watch(run.id));
     }
+    for (const { id } of this.#automations.dueBy(now, TENDED_AT_ONCE))
+      this.#inBackground(this.#schedules.tick(id).then(() => this.#queue.advance()));
     if ((this.#queue.retryAt ?? Number.POSITIVE_INFINITY) <= now) this.#inBackground(this.#queue.advance());
     if (this.#retention.dueAt <= now) this.#inBackground(this.#retention.sweep());
     this.#alarmAt = Number.POSITIVE_INFINITY;
     this.#setAlarm();
+  }
+
+  #publish(id: string, verdict: Verdict, browser: BrowserInfo | undefined): void {
+    const run = this.#runs.get(id);
+    if (run.finished_at) return;
+    this.#runs.publish(id, verdict, browser);
+    if (verdict.status === "succeeded") noteChanges(this.#runs, this.#automations, run);
+    const pause = this.#schedules.noteEnd(run, verdict);
+    if (pause) this.#runs.update(id, { schedule_paused: true, warnings: [...run.warnings, pause] });
   }
 
   #start(id: string, sessionId: string, behindBrowser: string[] | undefined): void {
@@ -166,6 +208,7 @@ export class Supervisor {
       this.#runs.update(id, { workflowStarted: true });
       return;
     }
+    await this.questions.wakeWorkflow(run);
     const error =
       (await revocation(this.#env, run.principal)) ??
       (await browserLoss(this.#env, run)) ??
@@ -179,21 +222,6 @@ export class Supervisor {
     return { code: "unavailable", message: "The run stopped unexpectedly. Its steps show how far it came." };
   }
 
-  async #callBack(run: RunRecord): Promise<void> {
-    if (!run.callback) return;
-    // Stored first: should this object restart meanwhile, the attempt counts and the next one is due.
-    const retryAt = new Date(Date.now() + CALLBACK_TIMEOUT_MS + CHECK_EVERY_MS).toISOString();
-    const sending = { ...run.callback, attempts: run.callback.attempts + 1, next_attempt_at: retryAt };
-    this.#runs.update(run.id, { callback: sending });
-    const sent = await attempt(async () => {
-      const secret = await unseal<string>(this.#env, secretBinding(run), run.sealedCallbackSecret ?? "");
-      return sendCallback(this.#env, sending.url, secret, this.#runs.describe(run.id));
-    }, run.id);
-    if (!this.#runs.find(run.id)) return;
-    const callback = afterAttempt(sending, sent.ok ? sent.value : { error: sent.failure.message }, Date.now());
-    this.#runs.update(run.id, { callback, ...(callback.state !== "pending" && { sealedCallbackSecret: undefined }) });
-  }
-
   /** Each piece of work stores when it is next due before it first waits, so a failure here only means a retry. */
   #inBackground(work: Promise<void>): void {
     this.#setAlarm();
@@ -204,7 +232,8 @@ export class Supervisor {
   #setAlarm(): void {
     const [next] = this.#runs.dueBy(Number.MAX_SAFE_INTEGER, 1);
     const forRuns = next?.dueAt === undefined ? [] : [next.dueAt, this.#queue.retryAt ?? next.dueAt];
-    const time = Math.max(Math.min(...forRuns, this.#retention.dueAt), Date.now() + 1);
+    const forSchedules = this.#automations.dueBy(Number.MAX_SAFE_INTEGER, 1).flatMap(({ dueAt }) => dueAt ?? []);
+    const time = Math.max(Math.min(...forRuns, ...forSchedules, this.#retention.dueAt), Date.now() + 1);
     if (time >= this.#alarmAt) return;
     this.#alarmAt = time;
     void this.#ctx.storage.setAlarm(time);

@@ -1,4 +1,5 @@
 // One turn towards a goal, inside the session object: observe, let the model choose, and take the agent loop's turn.
+
 import type { Step } from "../../actions/step.ts";
 import { stateWantedOf } from "../../agent/demands.ts";
 import { ModelGuard } from "../../agent/guards.ts";
@@ -14,6 +15,7 @@ import { cutText } from "../../protocol/tree.ts";
 import type { OperationContext } from "../../session/operation.ts";
 import { type StepOutcome, succeeded } from "../../session/perform.ts";
 import { stepOf } from "../script.ts";
+import { type DoneStep, deedOf, doneBy, memoryOf, refuseRepeat } from "./earlier-steps.ts";
 import { type Decision, decisionSchema, describeGoal, describePage, recall, systemPrompt } from "./goal-prompt.ts";
 import { GoalResult } from "./goal-result.ts";
 import type { PageRows } from "./goal-rows.ts";
@@ -30,6 +32,11 @@ export interface GoalState {
   isInList?: boolean;
   /** The last turn called the goal reached, and was told why it is not. */
   wasObjected?: boolean;
+  /** The journal's last entry as of this turn. Later ones are not the model's. */
+  seq?: number;
+  /** What a script did before the model's first turn. */
+  replayed: string[];
+  done: DoneStep[];
 }
 
 export interface GoalStepInput extends StepGrants {
@@ -41,6 +48,8 @@ export interface GoalStepInput extends StepGrants {
   /** The `move` of each earlier step. */
   moves: string[];
   state?: GoalState;
+  /** A person has dealt with the challenge that the page still shows. */
+  isPastChallenge?: boolean;
   /** The rows of the pages that have been left. */
   pages?: PageRows[];
 }
@@ -67,7 +76,18 @@ class GoalAgent implements Agent<Decision["action"]> {
     this.instruction = new Instruction(goal, variables);
     this.progress = new Progress(this.instruction, state?.progress);
     this.progress.notePage(page);
-    this.state = { firstUrl: state?.firstUrl ?? page.url, progress: this.progress.record, isInList: state?.isInList };
+    const earlier = context.driver.state.journal
+      .entries(context.caller.runId, state?.seq)
+      .filter(({ reading, step, fate }) => !reading && step.type !== "navigate" && fate !== "rejected");
+    for (const entry of earlier) this.progress.noteDeed(deedOf(entry));
+    this.state = {
+      firstUrl: state?.firstUrl ?? page.url,
+      progress: this.progress.record,
+      isInList: state?.isInList,
+      seq: context.driver.state.journal.lastSeq,
+      replayed: state?.replayed ?? earlier.map(memoryOf),
+      done: [...(state?.done ?? []), ...earlier.flatMap(doneBy)],
+    };
     this.startUrls = [startUrl, this.state.firstUrl];
     this.#context = context;
     this.#input = input;
@@ -79,6 +99,7 @@ class GoalAgent implements Agent<Decision["action"]> {
     const text = typeof choice.text === "string" ? { text: this.instruction.toTemplate(choice.text) } : {};
     const step = stepOf({ action: { ...choice, ...text } }, this.#input.variables);
     const control = this.#page.withRef(String(step.ref));
+    refuseRepeat(step, control, this.#page.url, this.state.done);
     if (!control || !["click", "check"].includes(step.type)) return step;
     const objection = objectionToClick(control, this.#page, this.instruction);
     if (objection) throw new TillerError("element_not_found", objection);
@@ -92,6 +113,7 @@ class GoalAgent implements Agent<Decision["action"]> {
     const { credentialIds, fileIds } = this.#input;
     const guard = new ModelGuard(driver, this, credentialIds, this.progress.record.hasEntered);
     this.outcome = await driver.perform(step, { kind: "model", credentialIds, fileIds }, { guard });
+    this.state.seq = driver.state.journal.lastSeq;
     succeeded(this.outcome);
     const { type, ref, text, values, url, file_ids, submit, checked } = step;
     const entered = [text, values, url, file_ids].flat().filter(Boolean).join(" ");
@@ -111,19 +133,18 @@ export async function doGoalStep(context: OperationContext, input: GoalStepInput
       filename: (await describeFile(context.env, context.caller.accountId, id)).filename,
     })),
   );
-  const steps =
-    input.history.length > 0 ? `\nYour steps so far:\n${recall(input.history, inference.budgetChars / 3)}` : "";
+  const agent = new GoalAgent(context, input, await context.driver.finder.freshPage());
+  const { state } = agent;
+  const history = [...state.replayed, ...input.history];
+  const steps = history.length > 0 ? `\nYour steps so far:\n${recall(history, inference.budgetChars / 3)}` : "";
   const briefing = describeGoal(input.goal, input.variables, files) + steps;
   const max_chars = Math.max(1000, inference.budgetChars - briefing.length);
   const page = await context.driver.observe({ max_chars });
-  if (page.challenge) {
+  if (page.challenge && !input.isPastChallenge) {
     const message = `The page shows a ${page.challenge.vendor} challenge, which Tiller does not solve.`;
     return { error: { code: "challenge", message, details: page.challenge } };
   }
 
-  const controls = await context.driver.finder.freshPage();
-  const agent = new GoalAgent(context, input, controls);
-  const { state } = agent;
   const result = new GoalResult(context, input, briefing);
   const offer = { canUpload: files.length > 0, gathersRows: result.gathersRows };
   const prompt = `${briefing}\n${describePage(page)}`;

@@ -16,7 +16,7 @@ import {
 } from "./script-step.ts";
 
 /** A model's choice, an action and perhaps an extraction. The run's own deadline bounds it too. */
-const LONGEST_CALL_MS = 180_000;
+export const LONGEST_CALL_MS = 180_000;
 
 export const beginOperation = defineOperation<StepGrants & { url?: string }, StepReport>({
   name: "run.begin",

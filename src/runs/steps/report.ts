@@ -3,7 +3,6 @@
 import { mergeConsequences } from "../../outcome/consequences.ts";
 import { TillerError, toFailureData } from "../../protocol/errors.ts";
 import type { ExtractAnswer, ExtractWarning } from "../../protocol/extract.ts";
-import type { DoneStep } from "../../protocol/journal.ts";
 import type { Observation } from "../../protocol/observation.ts";
 import type { Consequences } from "../../protocol/outcome.ts";
 import type { RunError, RunStep } from "../../protocol/runs.ts";
@@ -35,9 +34,9 @@ export interface StepEffect {
   isLastPage?: boolean;
   /** What came of an `if`. */
   holds?: boolean;
+  /** How many of an act's steps were tried. */
+  actSteps?: number;
   healed?: RunStep["healed"];
-  /** It has changed something on the site. */
-  done?: DoneStep;
 }
 
 export interface StepReport extends StepEffect {

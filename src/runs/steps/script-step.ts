@@ -96,7 +96,7 @@ async function doAction(
   const description = found && cutText(describeElement(found.control), 300);
   const healed =
     found?.healed && written.target ? { from: describeTarget(written.target), to: description ?? "" } : undefined;
-  const effect = { ...outcomeEffect(outcome), description, healed, done: driver.state.journal.lastChange };
+  const effect = { ...outcomeEffect(outcome), description, healed };
   if (input.turnsPage && found && !effect.error) return { ...effect, isLastPage: !(await hasTurned(driver, found)) };
   const options = observeOptionsOf(template);
   if (!options || effect.error || effect.result) return effect;
@@ -118,7 +118,7 @@ async function doAct(context: OperationContext, act: ActRequest, grants: StepGra
   };
   const answer = await runAct(context, request, grants.fileIds);
   const result = { ...answer, steps: answer.steps.map((step) => redacted(context, step)) };
-  const effect = { result, consequences: mergeConsequences(result.steps) };
+  const effect = { result, actSteps: result.steps.length, consequences: mergeConsequences(result.steps) };
   if (result.ok) return effect;
   const { withheld, failure, code, details, message = "" } = result.steps.find(({ ok }) => !ok) ?? {};
   if (withheld) return { ...effect, error: { code: "withheld", message, details: { ...withheld, ...details } } };

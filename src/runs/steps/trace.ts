@@ -13,7 +13,7 @@ const LONGEST_DIFF = 20_000;
 export type PageTrace = Pick<StepTrace, "tree_diff" | "screenshot">;
 
 /** Null if the page cannot be drawn or the account has no room, neither of which is a reason to fail the step. */
-async function saveScreenshot({ env, caller, driver }: OperationContext): Promise<string | null> {
+export async function saveScreenshot({ env, caller, driver }: OperationContext): Promise<string | null> {
   const saved = await attempt(async () => {
     const { image } = await driver.preview({ peek: true, max_chars: 1000 });
     const body = new Blob([Buffer.from(image.data, "base64")]).stream();

@@ -1,6 +1,7 @@
 // Refuses at once whatever can be known to be wrong with a run, before it has done half of its work.
 
 import { lookUp, variableNames } from "../../agent/variables.ts";
+import type { Notify, Schedule } from "../../protocol/automations.ts";
 import { unionOf } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
@@ -10,8 +11,10 @@ import type { Variables } from "../../protocol/verbs.ts";
 import { compileSchema } from "../../verbs/extract/schema.ts";
 import { isWithin, type Source } from "../item-variables.ts";
 import type { RunPlan } from "../records.ts";
+import { nextTick } from "../scheduler/cron.ts";
 import { allItems, isLoop, type PlacedItem, placeItems, stepOf } from "../script.ts";
-import { ANY_VALUE, checkScript, isOutputOf, rootsUsedBy } from "./check-script.ts";
+import { ANY_VALUE, checkScript, checkSecretAnswers, isOutputOf, rootsUsedBy } from "./check-script.ts";
+import { inputsOf } from "./run-inputs.ts";
 
 const MOST_CHECKS = 10_000;
 const MAX_VARIABLE_CHARS = 256 * 1024;
@@ -55,6 +58,7 @@ function checkedPlan({ variables: _, ...request }: RunRequest, valueFor: Source,
   if (items.filter((placed) => !isLoop(placed)).length > LIMITS.runSteps) {
     throw invalid(`script: a run has ${LIMITS.runSteps} steps at most. Split it into several runs.`);
   }
+  checkSecretAnswers(items);
   const names = new Set([request.goal, request.url].flatMap((template) => variableNames(template ?? "")));
   for (const [index, placed] of items.entries()) {
     for (const name of rootsUsedBy(placed)) {
@@ -90,6 +94,31 @@ export function planRun(request: RunRequest, payload: Variables = {}): RunPlan {
 }
 
 /** Checks a run whose variables are still to come. */
-export function checkTemplate(request: RunRequest): void {
+function checkTemplate(request: RunRequest): void {
   checkedPlan(request, (name) => lookUp(request.variables ?? {}, name), true);
+}
+
+/** Checks what an automation adds to its run. */
+export function checkAutomation({
+  run,
+  schedule,
+  notify,
+}: {
+  run: RunRequest;
+  schedule?: Schedule | null;
+  notify?: Notify | null;
+}): void {
+  checkTemplate(run);
+  if (schedule) {
+    nextTick(schedule, Date.now());
+    if (run.session_id) throw invalid("schedule: a scheduled run opens its own browser, so it takes no session_id.");
+    const missing = inputsOf(run).find(({ required }) => required);
+    if (missing) throw invalid(`schedule: nobody will send {{${missing.name}}}. Give it a value in run.variables.`);
+    planRun(run);
+  }
+  const kept = ["output", ...itemsOf(run).flatMap(({ item }) => item.as ?? [])];
+  if (notify && !kept.includes(notify.output))
+    throw invalid(
+      `notify.output: the run keeps no ${JSON.stringify(notify.output)}. It has ${[...new Set(kept)].join(", ")}.`,
+    );
 }

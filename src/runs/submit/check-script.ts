@@ -14,7 +14,16 @@ import {
   withBindings,
 } from "../item-variables.ts";
 import type { RunVariables } from "../records.ts";
-import { bodyOf, isLoop, type PlacedItem, refUse, stepOf, targetOf, variablesUsedBy } from "../script.ts";
+import {
+  bodyOf,
+  isLoop,
+  type PlacedItem,
+  refUse,
+  secretAnswers,
+  stepOf,
+  targetOf,
+  variablesUsedBy,
+} from "../script.ts";
 
 const MAX_LOOP_DEPTH = 3;
 const MAX_DEPTH = 8;
@@ -52,6 +61,26 @@ export function isOutputOf(items: readonly PlacedItem[], name: string): boolean 
   return items.some(({ item }) => item.as !== undefined && isWithin(name, `outputs.${item.as}`));
 }
 
+/** A secret answer stands for its placeholder, which means something only where text is typed. */
+export function checkSecretAnswers(items: PlacedItem[]): void {
+  const secrets = secretAnswers(items.filter(({ around }) => around.length === 0));
+  for (const placed of items) {
+    const { item, path } = placed;
+    const { text: _, fields, ...action } = item.action ?? { type: "" };
+    const untyped = {
+      ...item,
+      act: undefined,
+      action: { ...action, fields: Array.isArray(fields) ? fields.map((field) => field?.target) : undefined },
+    };
+    const misused = variablesUsedBy(action.type === "wait" ? item : untyped).find((name) =>
+      secrets.some((as) => isWithin(name, `outputs.${as}`)),
+    );
+    if (misused) throw invalid(`${path}: {{${misused}}} is secret, and can only be typed into a field.`);
+    if (item.as && secrets.includes(item.as) && !item.ask?.secret)
+      throw invalid(`${path}: "${item.as}" names a secret answer too.`);
+  }
+}
+
 function checkAction({ item, around }: PlacedItem, variables: RunVariables): void {
   if (!item.action) return;
   const { type, ref } = item.action;
@@ -70,6 +99,7 @@ function checkItem(placed: PlacedItem, variables: RunVariables): void {
   if (item.target && !item.action) throw invalid('"target" belongs beside an "action" only.');
   if (item.known_by && targetsOf({ type: "", ...item.action, target: targetOf(item) }).length === 0)
     throw invalid('"known_by" belongs beside a target.');
+  if (item.ask && !item.as) throw invalid('An "ask" needs "as", to name its answer.');
   if (item.as && isLoop(placed)) throw invalid('A loop has no result. Put "as" on one of its steps.');
   if (item.extract?.schema) compileSchema(item.extract.schema, "extract.schema");
   for (const { action, value } of item.act?.steps ?? []) {

@@ -2,19 +2,23 @@
 // depends on nothing but the plan and on what the steps return. Results go to the Workspace, and stay out of the engine.
 
 import type { WorkflowStep, WorkflowStepConfig } from "cloudflare:workers";
+import { pageKey } from "../../element/controls.ts";
 import { TillerError, toFailureData } from "../../protocol/errors.ts";
 import type { Example } from "../../protocol/journal.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Download } from "../../protocol/observation.ts";
 import type { RunError, RunFile, RunStep } from "../../protocol/runs.ts";
 import { cutText, quote } from "../../protocol/tree.ts";
-import type { Env } from "../../runtime/env.ts";
+import type { Env, Stub } from "../../runtime/env.ts";
 import { type Outcome, unwrap, withEffect } from "../../runtime/outcome.ts";
 import { type CallableOperation, sendCall, sessionStub } from "../../runtime/session-stub.ts";
-import { type Assignment, type Progress, type RunPlan, runCaller } from "../records.ts";
-import { schedulerOf } from "../scheduler-stub.ts";
+import { digest } from "../../text/words.ts";
+import { type Assignment, type Progress, type RunPlan, runCaller, type TakenAnswer } from "../records.ts";
+import { answerEvent } from "../scheduler/questions.ts";
+import { type SchedulerRpc, schedulerOf } from "../scheduler-stub.ts";
 import type { GoalEffect } from "../steps/goal-step.ts";
-import { beginOperation, finishOperation, matchesOperation } from "../steps/operations.ts";
+import { beginOperation, finishOperation, LONGEST_CALL_MS, matchesOperation } from "../steps/operations.ts";
+import { type Matter, questionOperation } from "../steps/questions.ts";
 import type { StepGrants, StepReport } from "../steps/report.ts";
 import type { Matches, MatchesInput } from "../steps/script-step.ts";
 import { VariableLookup } from "./variables.ts";
@@ -26,6 +30,7 @@ export const RETRIES: WorkflowStepConfig = {
 };
 
 const DEFAULT_GOAL_STEPS = 25;
+const DEFAULT_WAIT_SECONDS = 900;
 const ENDED: RunError = { code: "conflict", message: "The run has ended." };
 
 /** Ends the run as failed, unless it has ended already. */
@@ -53,7 +58,7 @@ export interface StepLabel extends Pick<RunStep, "type" | "item" | "description"
 
 export type StepEnd = Pick<
   GoalEffect,
-  "error" | "move" | "isMisstep" | "isDone" | "memory" | "isLastPage" | "holds" | "done" | "carried"
+  "error" | "move" | "isMisstep" | "isDone" | "memory" | "isLastPage" | "actSteps" | "holds" | "carried"
 >;
 
 /** For a goal's model, whose next observation will not have them. */
@@ -63,6 +68,10 @@ function happeningsIn({ consequences: { outcome, dialogs = [], messages = [] } =
     ...messages.slice(-3).map(({ role, text }) => `${role} ${quote(cutText(text, 200))}`),
     ...(outcome ? [`outcome ${outcome.verdict}: ${cutText(outcome.reason, 300)}`] : []),
   ];
+}
+
+function challengeIn(observation: StepReport["observation"]): string | undefined {
+  return observation?.challenge ? digest(pageKey(observation.url)) : undefined;
 }
 
 function hasErrorPage(observation: StepReport["observation"]): boolean {
@@ -91,12 +100,17 @@ export class Execution {
   readonly request: RunPlan["request"];
   readonly grants: StepGrants;
   readonly variables: VariableLookup;
+  /** The page that the browser is on, if it shows a challenge; and the last such page that a person has dealt with. */
+  challengeAt: string | undefined;
+  passedChallengeAt: string | undefined;
   readonly #env: Env;
   readonly #workflow: WorkflowStep;
   readonly #runId: string;
   readonly #assignment: Assignment;
   #calls = 0;
   #steps = 0;
+  #lastStep: number;
+  #questions = 0;
   /** A borrowed browser's downloads from before the run. */
   #earlierDownloads = new Set<string>();
 
@@ -109,6 +123,7 @@ export class Execution {
       variables,
       async () => unwrap(await schedulerOf(env, assignment.principal.accountId).describeRun(runId)).outputs,
     );
+    this.#lastStep = (request.script && request.max_steps) ?? LIMITS.runSteps;
     this.#env = env;
     this.#workflow = workflow;
     this.#runId = runId;
@@ -116,7 +131,12 @@ export class Execution {
   }
 
   get stepsLeft(): number {
-    return (this.request.max_steps ?? (this.request.goal ? DEFAULT_GOAL_STEPS : LIMITS.runSteps)) - this.#steps;
+    return this.#lastStep - this.#steps;
+  }
+
+  /** A goal's `max_steps` are its model's, and come after those of any script that it has replayed. */
+  restartCount(): void {
+    this.#lastStep = this.#steps + (this.request.max_steps ?? DEFAULT_GOAL_STEPS);
   }
 
   async begin(): Promise<void> {
@@ -125,16 +145,17 @@ export class Execution {
       this.#earlierDownloads = new Set(
         await this.#durably("downloads", async () => (await this.#downloads()).map(({ id }) => id)),
       );
-    const { error } = await this.#durably("begin", async (key) => {
+    const { error, challengeAt } = await this.#durably("begin", async (key) => {
       const { error, observation } = await this.#report(beginOperation, { ...this.grants, url }, key);
       const warning = url && hasErrorPage(observation) ? "The run's url answered with an HTTP error." : undefined;
-      return { error: (await this.#record({ observation, warning })) ?? error };
+      return { error: (await this.#record({ observation, warning })) ?? error, challengeAt: challengeIn(observation) };
     });
+    this.challengeAt = challengeAt;
     if (error) throw new RunFailure(error);
   }
 
   /** One of the run's counted steps. Its error is returned, for the caller to judge. */
-  step<Input>(
+  async step<Input>(
     label: StepLabel,
     operation: CallableOperation<Input, StepReport & GoalEffect>,
     input: () => Input | Promise<Input>,
@@ -147,7 +168,7 @@ export class Execution {
         message: `The run was not done after ${index} steps, its max_steps.`,
       });
     }
-    return this.#durably(named.type, async (key) => {
+    const { challengeAt, ...end } = await this.#durably<StepEnd & { challengeAt?: string }>(named.type, async (key) => {
       const startedAt = Date.now();
       const begun: RunStep = { index, ...named, status: "running", ok: false };
       const stopped = await this.#record({ step: begun });
@@ -184,11 +205,48 @@ export class Execution {
       const refusal = await this.#record({ ...progress, result, keep, warning: doubtAbout(report, index) });
       if (refusal) await this.#record({ ...progress, step: { ...step, status: "failed", ok: false, error: refusal } });
       const memory = report.memory && [report.memory, ...happeningsIn(report)].join(" | ");
-      const { move, isMisstep, isDone, isLastPage, holds, done, carried } = report;
+      const { move, isMisstep, isDone, isLastPage, actSteps, holds, carried } = report;
       return refusal
         ? { error: refusal }
-        : { error, move, isMisstep, isDone, memory, isLastPage, holds, done, carried };
+        : {
+            error,
+            challengeAt: challengeIn(observation),
+            move,
+            isMisstep,
+            isDone,
+            memory,
+            isLastPage,
+            actSteps,
+            holds,
+            carried,
+          };
     });
+    this.challengeAt = challengeAt;
+    if (!challengeAt) this.passedChallengeAt = undefined;
+    return end;
+  }
+
+  /** Waits for a person. The engine keeps only that an answer has come, and the Workspace keeps the answer. */
+  async ask(matter: () => Promise<Matter>): Promise<{ isDeclined: boolean; answer(): Promise<TakenAnswer> }> {
+    const number = ++this.#questions;
+    const seconds = this.request.wait_timeout_seconds ?? DEFAULT_WAIT_SECONDS;
+    const scheduler = (): Stub<SchedulerRpc> => schedulerOf(this.#env, this.#assignment.principal.accountId);
+    const ended = (): never => {
+      throw new TillerError("conflict", ENDED.message);
+    };
+    const put = async (key: string): Promise<boolean> => {
+      const question = unwrap(await this.#call(questionOperation, await matter(), key));
+      return unwrap(await scheduler().askQuestion(this.#runId, number, question, seconds)) || ended();
+    };
+    const answer = async (): Promise<TakenAnswer> =>
+      unwrap(await scheduler().takeAnswer(this.#runId, number)) ?? ended();
+    await this.settle("question", put);
+    // The supervisor ends a wait that has run out, and then sends the event too.
+    await this.#workflow.waitForEvent(`answer ${number}`, {
+      type: answerEvent(number),
+      timeout: 2 * seconds * 1000 + LONGEST_CALL_MS,
+    });
+    return { isDeclined: await this.settle("answer", async () => (await answer()).isDeclined), answer };
   }
 
   async matches(input: () => Promise<MatchesInput>): Promise<Matches> {
@@ -196,13 +254,17 @@ export class Execution {
   }
 
   /** Works something out once, and keeps it for the engine's replays. A refusal fails the run. */
-  async settle<Value>(name: string, work: () => Promise<Value>, details: RunError["details"]): Promise<Value> {
+  async settle<Value>(
+    name: string,
+    work: (key: string) => Promise<Value>,
+    details?: RunError["details"],
+  ): Promise<Value> {
     const refused = (error: unknown): Outcome<Value> => {
       if (error instanceof TillerError) return { ok: false, failure: { ...toFailureData(error), details } };
       throw error;
     };
     return orFail(
-      await this.#durably(name, () => work().then((value): Outcome<Value> => ({ ok: true, value }), refused)),
+      await this.#durably(name, (key) => work(key).then((value): Outcome<Value> => ({ ok: true, value }), refused)),
     );
   }
 

@@ -1,23 +1,29 @@
 // The order in which a script's items run.
+import { substitute, VARIABLE } from "../../agent/variables.ts";
 import { describeTarget } from "../../element/refusals.ts";
 import { hasWholeName } from "../../element/targets.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { RunError } from "../../protocol/runs.ts";
 import type { RunTarget, ScriptItem } from "../../protocol/script.ts";
+import { cutText } from "../../protocol/tree.ts";
 import { type Bindings, entriesOf, type ListLoop, listLoopOf, valuesOf } from "../item-variables.ts";
+import type { RunVariables } from "../records.ts";
 import {
   allItems,
   bodyOf,
   listOutputs,
   type PlacedItem,
   placeItems,
+  secretAnswers,
   targetOf,
   typeOf,
   variablesUsedBy,
 } from "../script.ts";
 import { scriptStepOperation } from "../steps/operations.ts";
+import { answerOperation, answerPlaceholder } from "../steps/questions.ts";
 import type { Matches, ScriptStepInput } from "../steps/script-step.ts";
-import { type Execution, RunFailure, type StepEnd } from "./execution.ts";
+import { attend } from "./asking.ts";
+import { type Execution, RunFailure, type StepEnd, type StepLabel } from "./execution.ts";
 import type { VariableScope } from "./variables.ts";
 
 /** What `optional` excuses. A refusal, a lost browser or an unknown outcome ends the run regardless. */
@@ -31,6 +37,8 @@ const SKIPPABLE: RunError["code"][] = [
   "expectation_failed",
 ];
 
+const LONGEST_PROMPT = 2000;
+
 interface Scope extends VariableScope {
   inLoop?: ScriptStepInput["inLoop"];
   /** Inside an optional loop or branch. */
@@ -42,15 +50,28 @@ function isSkippable({ code }: RunError): boolean {
   return SKIPPABLE.includes(code);
 }
 
+/** As a variable, a placeholder would be typed as plain text. */
+function withSecretAnswers(item: ScriptItem, secrets: string[]): ScriptItem {
+  const replace = (written: string, name: string): string => {
+    const as = secrets.find((each) => name === `outputs.${each}`);
+    return as === undefined ? written : answerPlaceholder(as);
+  };
+  const revive = (_: string, value: unknown): unknown =>
+    typeof value === "string" ? value.replace(VARIABLE, replace) : value;
+  return secrets.length > 0 ? JSON.parse(JSON.stringify(item), revive) : item;
+}
+
 class ScriptFollower {
   readonly #run: Execution;
   readonly #lists: Set<string>;
-  readonly #onStep: ((end: StepEnd) => void) | undefined;
+  readonly #secrets: string[];
+  readonly #isExcused: StepLabel["canSkip"];
 
-  constructor(run: Execution, items: PlacedItem[], onStep?: (end: StepEnd) => void) {
+  constructor(run: Execution, items: PlacedItem[], isExcused?: StepLabel["canSkip"]) {
     this.#run = run;
     this.#lists = listOutputs(items);
-    this.#onStep = onStep;
+    this.#secrets = secretAnswers(items);
+    this.#isExcused = isExcused;
   }
 
   async follow(items: PlacedItem[], outer: Scope): Promise<void> {
@@ -90,23 +111,56 @@ class ScriptFollower {
     const label = {
       type: typeOf(item),
       item: path,
-      description: target ? describeTarget(target) : (item.act ?? item.extract)?.instruction,
+      description: target ? describeTarget(target) : ((item.act ?? item.extract)?.instruction ?? item.ask?.prompt),
       keep: item.as ? { name: item.as, inList: this.#lists.has(item.as) } : undefined,
       // A goal that is replayed answers with the confirmation that it met.
       hasResult: this.#run.request.goal
         ? item.expect !== undefined
         : item.as !== undefined || !(item.expect ?? item.if),
-      canSkip: scope.optional ? isSkippable : undefined,
+      canSkip: scope.optional ? isSkippable : this.#isExcused,
     };
-    const names = variablesUsedBy(item);
-    const end = await this.#run.step(label, scriptStepOperation, async () => {
-      const { grants } = this.#run;
-      const variables = { ...grants.variables, ...valuesOf(names, await this.#run.variables.source(names, scope)) };
-      return { ...grants, variables, item, inLoop: scope.inLoop, turnsPage };
-    });
-    this.#onStep?.(end);
+    const end = await (item.ask ? this.#ask(item, item.ask, label, scope) : this.#take(item, label, scope, turnsPage));
     if (end.error) throw new RunFailure({ ...end.error, details: { ...end.error.details, item: path } });
     return end;
+  }
+
+  async #variablesOf(item: ScriptItem, scope: Scope): Promise<RunVariables> {
+    const names = variablesUsedBy(item);
+    return { ...this.#run.grants.variables, ...valuesOf(names, await this.#run.variables.source(names, scope)) };
+  }
+
+  async #take(written: ScriptItem, label: StepLabel, scope: Scope, turnsPage?: boolean): Promise<StepEnd> {
+    const run = this.#run;
+    const item = withSecretAnswers(written, this.#secrets);
+    const input = async (): Promise<ScriptStepInput> => {
+      const variables = await this.#variablesOf(item, scope);
+      return { ...run.grants, variables, item, inLoop: scope.inLoop, turnsPage };
+    };
+    const { wasApproved, ...end } = await attend(
+      run,
+      label,
+      (own) => run.step(own, scriptStepOperation, input),
+      scope.risks,
+    );
+    if (!wasApproved || end.error || !item.act) return end;
+    // The act goes on after the approved step. Its plan is not replayed, since that would begin again.
+    const steps = item.act.steps?.slice(end.actSteps);
+    if (steps?.length === 0) return end;
+    const rest = { ...item, act: steps ? { ...item.act, steps } : { ...item.act, cache: false } };
+    return this.#take(rest, { ...label, keep: undefined }, scope);
+  }
+
+  async #ask(item: ScriptItem, ask: NonNullable<ScriptItem["ask"]>, label: StepLabel, scope: Scope): Promise<StepEnd> {
+    const run = this.#run;
+    const { isDeclined, answer } = await run.ask(async () => {
+      const { text } = substitute(ask.prompt, await this.#variablesOf(item, scope));
+      return { reason: "ask", secret: ask.secret, prompt: cutText(text, LONGEST_PROMPT) };
+    });
+    if (isDeclined) return { error: { code: "withheld", message: "The person who was asked declined to answer." } };
+    return run.step(label, answerOperation, async () => {
+      const { site, sealedValue = "" } = await answer();
+      return { ...run.grants, item, site, sealedValue };
+    });
   }
 
   #matches(target: RunTarget, scope: Scope): Promise<Matches> {
@@ -174,7 +228,8 @@ class ScriptFollower {
   }
 }
 
-export function followScript(run: Execution, script: ScriptItem[], onStep?: (end: StepEnd) => void): Promise<void> {
+/** A step that fails with an error that `isExcused` ends the script, but does not count against the run. */
+export function followScript(run: Execution, script: ScriptItem[], isExcused?: StepLabel["canSkip"]): Promise<void> {
   const items = placeItems(script);
-  return new ScriptFollower(run, items, onStep).follow(items, { risks: [], bindings: [], latest: [] });
+  return new ScriptFollower(run, items, isExcused).follow(items, { risks: [], bindings: [], latest: [] });
 }

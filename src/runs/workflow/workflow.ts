@@ -28,7 +28,7 @@ export class RunWorkflow extends WorkflowEntrypoint<Env, { accountId: string }> 
     const run = new Execution(this.env, step, instanceId, assignment);
     const worked = await verdictOf(async () => {
       await run.begin();
-      await (goal ? followGoal(run, goal) : followScript(run, script));
+      await (goal ? followGoal(run, goal, assignment.learned) : followScript(run, script));
       await run.finishWork();
     });
     const collected = await verdictOf(() => run.collectDownloads());

@@ -1,6 +1,6 @@
 // Keeps each step of a session with what followed it, so that a script can be made of them.
 import { pageKey } from "../../element/controls.ts";
-import type { Aftermath, ChosenElement, DoneStep, JournalEntry } from "../../protocol/journal.ts";
+import type { Aftermath, ChosenElement, JournalEntry } from "../../protocol/journal.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Line } from "../../protocol/tree.ts";
 import { tellingTexts, textsGained, textsGone, textsOf } from "./page-change.ts";
@@ -63,11 +63,8 @@ export class Journal {
     return last !== undefined && last.outset.page === this.#page && last.entry.step.type !== "navigate";
   }
 
-  /** The last step, if it changed something on the site. */
-  get lastChange(): DoneStep | undefined {
-    const entry = this.#last?.entry;
-    if (!entry?.hasWritten) return undefined;
-    return { url: entry.url, name: entry.step.type === "click" ? entry.step.target?.name : undefined };
+  get lastSeq(): number {
+    return this.#seq;
   }
 
   get hasNewDownload(): boolean {
@@ -133,11 +130,12 @@ export class Journal {
   }
 
   /** Those of one run, or all. */
-  entries(runId?: string): JournalEntry[] {
+  entries(runId?: string, afterSeq = 0): JournalEntry[] {
     this.save();
     const rows = this.#sql.exec<{ entry: string }>(
-      "SELECT entry FROM journal WHERE ?1 IS NULL OR entry ->> 'runId' = ?1 ORDER BY seq",
+      "SELECT entry FROM journal WHERE seq > ?2 AND (?1 IS NULL OR entry ->> 'runId' = ?1) ORDER BY seq",
       runId ?? null,
+      afterSeq,
     );
     return Array.from(rows, ({ entry }) => JSON.parse(entry));
   }

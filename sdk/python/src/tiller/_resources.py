@@ -87,7 +87,7 @@ class Runs(_ReadableCollection[types.RunInfo]):
         return cast(types.RunAccepted, answer)
 
     def wait(self, id: str, *, timeout_ms: float = math.inf) -> types.RunInfo:
-        """The run once it has ended, however it ended: check `status`."""
+        """The run once it has ended or waits for a person: check `status`."""
         ends_at = time.monotonic() + timeout_ms / 1000
         while True:
             query = {"wait": max(0, min(self._transport.wait_seconds, ends_at - time.monotonic()))}
@@ -104,6 +104,11 @@ class Runs(_ReadableCollection[types.RunInfo]):
 
     def trace(self, id: str) -> list[types.StepTrace]:
         return cast(list[types.StepTrace], self._transport.json("GET", f"{item_path(self._path, id)}/trace")["steps"])
+
+    def resume(self, id: str, **answer: Unpack[types.ResumeRequest]) -> types.RunAccepted:
+        """Answers a run that is waiting. Then `wait` for it again."""
+        path = f"{item_path(self._path, id)}/resume"
+        return cast(types.RunAccepted, self._transport.json("POST", path, body=given(answer)))
 
     def cancel(self, id: str) -> types.RunInfo:
         return cast(types.RunInfo, self._transport.json("POST", f"{item_path(self._path, id)}/cancel"))
@@ -134,7 +139,7 @@ class Automations(_ReadableCollection[types.AutomationInfo]):
         timeout_ms: float = math.inf,
         idempotency_key: str | None = None,
     ) -> types.RunInfo:
-        """Starts it and gives its run once that has ended, however it ended: check `status`."""
+        """Starts it and gives its run once that has ended or waits for a person: check `status`."""
         ends_at = time.monotonic() + timeout_ms / 1000
         first = self._transport.json(
             "POST",
