@@ -395,7 +395,7 @@ class FileList(TypedDict):
 
 
 class RunError(TypedDict):
-    code: Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rejected", "extractor_mismatch", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout", "max_steps", "no_progress", "gave_up", "unfinished", "challenge", "download_failed", "expectation_failed"]
+    code: Literal["invalid_request", "unauthorized", "quota_exceeded", "forbidden", "secret_not_allowed", "destination_refused", "withheld", "not_found", "stale_frame", "conflict", "outcome_unknown", "session_closed", "too_large", "element_not_found", "not_actionable", "rejected", "extractor_mismatch", "rate_limited", "capacity", "internal", "navigation_failed", "inference_failed", "inference_unavailable", "unavailable", "timeout", "max_steps", "no_progress", "gave_up", "unfinished", "challenge", "download_failed", "interrupted", "expectation_failed"]
     message: str
     details: NotRequired[dict[str, Any]]
 
@@ -501,16 +501,45 @@ class RunUsage(TypedDict):
 
 class CallbackState(TypedDict):
     url: str
-    state: Literal["pending", "delivered", "failed"]
+    state: Literal["pending", "delivered", "failed", "unchanged"]
     attempts: int
     last_status: NotRequired[int]
     last_error: NotRequired[str]
     next_attempt_at: NotRequired[str]
 
 
+class RunSummaryWaitingControl(TypedDict):
+    role: str
+    name: str
+    context: str
+    risks: list[Literal["delete", "purchase", "transfer", "account"]]
+
+
+class RunSummaryWaitingValue(TypedDict):
+    label: str
+    value: str
+
+
+class RunSummaryWaiting(TypedDict):
+    reason: Literal["ask", "withheld", "challenge"]
+    prompt: str
+    resume_url: NotRequired[str]
+    """A page for a person, good for this one question. A key needs execute to see it"""
+    expires_at: str
+    site: str
+    """The origin of the page that the browser is on"""
+    secret: NotRequired[bool]
+    control: NotRequired[RunSummaryWaitingControl]
+    values: NotRequired[list[RunSummaryWaitingValue]]
+    """Of the control's form"""
+    challenge: NotRequired[ObservationChallenge]
+    screenshot: NotRequired[str]
+    """A file's id"""
+
+
 class RunSummary(TypedDict):
     id: str
-    status: Literal["queued", "running", "succeeded", "failed", "cancelled"]
+    status: Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
     session_id: str | None
     automation_id: str | None
     automation_version: NotRequired[int]
@@ -523,12 +552,27 @@ class RunSummary(TypedDict):
     warnings: list[str]
     """Reasons to think that the result is incomplete"""
     usage: RunUsage
+    waiting: NotRequired[RunSummaryWaiting]
+    schedule_paused: NotRequired[bool]
+    """This failure has paused its automation's schedule"""
     callback: CallbackState | None
+
+
+class RunInfoChangesChanged(TypedDict):
+    key: NotRequired[Any]
+    before: Any
+    after: Any
+
+
+class RunInfoChanges(TypedDict):
+    added: list[Any]
+    changed: list[RunInfoChangesChanged]
+    removed: list[Any]
 
 
 class RunInfo(TypedDict):
     id: str
-    status: Literal["queued", "running", "succeeded", "failed", "cancelled"]
+    status: Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
     session_id: str | None
     automation_id: str | None
     automation_version: NotRequired[int]
@@ -541,18 +585,23 @@ class RunInfo(TypedDict):
     warnings: list[str]
     """Reasons to think that the result is incomplete"""
     usage: RunUsage
+    waiting: NotRequired[RunSummaryWaiting]
+    schedule_paused: NotRequired[bool]
+    """This failure has paused its automation's schedule"""
     callback: CallbackState | None
     steps: list[RunStep]
     output: Any
     """The last result; null until there is one"""
     outputs: dict[str, Any]
+    changes: NotRequired[RunInfoChanges]
+    """With notify: how its output differs from the last successful run's"""
     last_observation: NotRequired[Observation]
     """Of a run that failed"""
 
 
 class RunAccepted(TypedDict):
     id: str
-    status: Literal["queued", "running", "succeeded", "failed", "cancelled"]
+    status: Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
     callback_secret: NotRequired[str]
     """Verifies the callback; shown only here"""
 
@@ -560,6 +609,17 @@ class RunAccepted(TypedDict):
 class RunList(TypedDict):
     runs: list[RunSummary]
     has_more: bool
+
+
+class AutomationSummarySchedule(TypedDict):
+    cron: str
+    timezone: NotRequired[str]
+
+
+class AutomationSummaryNotify(TypedDict):
+    on: str
+    output: str
+    key: NotRequired[str]
 
 
 class AutomationSummary(TypedDict):
@@ -573,6 +633,18 @@ class AutomationSummary(TypedDict):
     """Counts its changes, from 1"""
     updated_at: str
     inputs: list[AutomationInput]
+    schedule: AutomationSummarySchedule | None
+    next_run_at: str | None
+    paused: bool
+    paused_because: NotRequired[str]
+    notify: AutomationSummaryNotify | None
+
+
+class AutomationInfoTick(TypedDict):
+    at: str
+    outcome: Literal["started", "skipped"]
+    run_id: str
+    """The run that it started, or that was still going"""
 
 
 class AutomationInfo(TypedDict):
@@ -586,8 +658,15 @@ class AutomationInfo(TypedDict):
     """Counts its changes, from 1"""
     updated_at: str
     inputs: list[AutomationInput]
+    schedule: AutomationSummarySchedule | None
+    next_run_at: str | None
+    paused: bool
+    paused_because: NotRequired[str]
+    notify: AutomationSummaryNotify | None
     run: dict[str, Any]
     """The saved body of the run"""
+    ticks: list[AutomationInfoTick]
+    """Its schedule's last 20, newest first"""
     learned_script: NotRequired[list[dict[str, Any]]]
     """What a goal replays before it asks a model"""
 
@@ -603,8 +682,15 @@ class AutomationCreated(TypedDict):
     """Counts its changes, from 1"""
     updated_at: str
     inputs: list[AutomationInput]
+    schedule: AutomationSummarySchedule | None
+    next_run_at: str | None
+    paused: bool
+    paused_because: NotRequired[str]
+    notify: AutomationSummaryNotify | None
     run: dict[str, Any]
     """The saved body of the run"""
+    ticks: list[AutomationInfoTick]
+    """Its schedule's last 20, newest first"""
     learned_script: NotRequired[list[dict[str, Any]]]
     """What a goal replays before it asks a model"""
     secret: str
@@ -703,7 +789,7 @@ UsageReport = TypedDict(
 
 class Callback(TypedDict):
     id: str
-    status: Literal["queued", "running", "succeeded", "failed", "cancelled"]
+    status: Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
     session_id: str | None
     automation_id: str | None
     automation_version: NotRequired[int]
@@ -716,10 +802,15 @@ class Callback(TypedDict):
     warnings: list[str]
     """Reasons to think that the result is incomplete"""
     usage: RunUsage
+    waiting: NotRequired[RunSummaryWaiting]
+    schedule_paused: NotRequired[bool]
+    """This failure has paused its automation's schedule"""
     steps: list[RunStep]
     output: Any
     """The last result; null until there is one"""
     outputs: dict[str, Any]
+    changes: NotRequired[RunInfoChanges]
+    """With notify: how its output differs from the last successful run's"""
     type: str
     """Such as run.succeeded"""
     timestamp: str
@@ -1036,6 +1127,12 @@ class Condition(TypedDict):
 ScriptItemAction = dict[str, Any]
 
 
+class ScriptItemAsk(TypedDict):
+    prompt: str
+    secret: NotRequired[bool]
+    """The answer is a credential of the page's origin: typed there, and never shown"""
+
+
 ScriptItemRepeat = TypedDict(
     "ScriptItemRepeat",
     {
@@ -1065,6 +1162,7 @@ ScriptItem = TypedDict(
         "extract": NotRequired[ExtractRequest],
         "action": NotRequired[ScriptItemAction],
         "read": NotRequired[RunTarget],
+        "ask": NotRequired[ScriptItemAsk],
         "expect": NotRequired[Condition],
         "if": NotRequired[Condition],
         "then": NotRequired[list["ScriptItem"]],
@@ -1099,6 +1197,12 @@ class RunRequest(TypedDict):
     """How long the run may wait for a browser"""
     callback_url: NotRequired[str]
     """Receives the finished run as a signed POST"""
+    on_withheld: NotRequired[Literal["fail", "ask"]]
+    """ask: wait for a person to approve a withheld step"""
+    on_challenge: NotRequired[Literal["fail", "ask"]]
+    """ask: wait for a person to answer a challenge"""
+    wait_timeout_seconds: NotRequired[int]
+    """How long each question may wait for its answer; 900 by default"""
     trace: NotRequired[bool]
     """Keep a screenshot of every step, and not only of one that fails"""
     url: NotRequired[str]
@@ -1128,9 +1232,33 @@ class RecordRequest(TypedDict):
     """The example's values by name; each becomes a {{variable}}"""
 
 
+class ResumeRequest(TypedDict):
+    value: NotRequired[str | float]
+    """The answer to an ask"""
+    approve: NotRequired[bool]
+    """false ends the run"""
+
+
+class AutomationRequestSchedule(TypedDict):
+    cron: str
+    """Minute, hour, day, month and weekday; seconds may come first"""
+    timezone: NotRequired[str]
+    """UTC by default"""
+
+
+class AutomationRequestNotify(TypedDict):
+    on: Literal["change"]
+    output: str
+    """A name that the script keeps with `as`, or \"output\""""
+    key: NotRequired[str]
+    """The field that tells a list's rows apart"""
+
+
 class AutomationRequest(TypedDict):
     name: str
     run: RunRequest
+    schedule: NotRequired[AutomationRequestSchedule]
+    notify: NotRequired[AutomationRequestNotify]
     auth: NotRequired[Literal["standard", "github", "token"]]
     """How a delivery proves that it knows the secret"""
     once_per_payload: NotRequired[bool]
@@ -1140,9 +1268,13 @@ class AutomationRequest(TypedDict):
 class AutomationChange(TypedDict):
     name: NotRequired[str]
     run: NotRequired[RunRequest]
+    schedule: NotRequired[AutomationRequestSchedule | None]
+    notify: NotRequired[AutomationRequestNotify | None]
     auth: NotRequired[Literal["standard", "github", "token"]]
     once_per_payload: NotRequired[bool]
     """A body that has been seen before starts no second run; by default true for github"""
+    paused: NotRequired[bool]
+    """Stops or starts its schedule"""
     version: NotRequired[int]
     """Refuse the change unless this is still the version"""
 
@@ -1157,7 +1289,7 @@ class RunListQuery(TypedDict):
     limit: NotRequired[int]
     before: NotRequired[str]
     """The last id of the previous page"""
-    status: NotRequired[Literal["queued", "running", "succeeded", "failed", "cancelled"]]
+    status: NotRequired[Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]]
 
 
 class NewKey(TypedDict):

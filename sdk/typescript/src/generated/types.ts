@@ -466,6 +466,7 @@ export interface RunError {
     | "unfinished"
     | "challenge"
     | "download_failed"
+    | "interrupted"
     | "expectation_failed";
   message: string;
   details?: Record<string, unknown>;
@@ -568,16 +569,45 @@ export interface RunUsage {
 
 export interface CallbackState {
   url: string;
-  state: "pending" | "delivered" | "failed";
+  state: "pending" | "delivered" | "failed" | "unchanged";
   attempts: number;
   last_status?: number;
   last_error?: string;
   next_attempt_at?: string;
 }
 
+export interface RunSummaryWaitingControl {
+  role: string;
+  name: string;
+  context: string;
+  risks: ("delete" | "purchase" | "transfer" | "account")[];
+}
+
+export interface RunSummaryWaitingValue {
+  label: string;
+  value: string;
+}
+
+export interface RunSummaryWaiting {
+  reason: "ask" | "withheld" | "challenge";
+  prompt: string;
+  /** A page for a person, good for this one question. A key needs execute to see it */
+  resume_url?: string;
+  expires_at: string;
+  /** The origin of the page that the browser is on */
+  site: string;
+  secret?: boolean;
+  control?: RunSummaryWaitingControl;
+  /** Of the control's form */
+  values?: RunSummaryWaitingValue[];
+  challenge?: ObservationChallenge;
+  /** A file's id */
+  screenshot?: string;
+}
+
 export interface RunSummary {
   id: string;
-  status: "queued" | "running" | "succeeded" | "failed" | "cancelled";
+  status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
   session_id: string | null;
   automation_id: string | null;
   automation_version?: number;
@@ -590,12 +620,27 @@ export interface RunSummary {
   /** Reasons to think that the result is incomplete */
   warnings: string[];
   usage: RunUsage;
+  waiting?: RunSummaryWaiting;
+  /** This failure has paused its automation's schedule */
+  schedule_paused?: boolean;
   callback: CallbackState | null;
+}
+
+export interface RunInfoChangesChanged {
+  key?: unknown;
+  before: unknown;
+  after: unknown;
+}
+
+export interface RunInfoChanges {
+  added: unknown[];
+  changed: RunInfoChangesChanged[];
+  removed: unknown[];
 }
 
 export interface RunInfo {
   id: string;
-  status: "queued" | "running" | "succeeded" | "failed" | "cancelled";
+  status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
   session_id: string | null;
   automation_id: string | null;
   automation_version?: number;
@@ -608,18 +653,23 @@ export interface RunInfo {
   /** Reasons to think that the result is incomplete */
   warnings: string[];
   usage: RunUsage;
+  waiting?: RunSummaryWaiting;
+  /** This failure has paused its automation's schedule */
+  schedule_paused?: boolean;
   callback: CallbackState | null;
   steps: RunStep[];
   /** The last result; null until there is one */
   output: unknown;
   outputs: Record<string, unknown>;
+  /** With notify: how its output differs from the last successful run's */
+  changes?: RunInfoChanges;
   /** Of a run that failed */
   last_observation?: Observation;
 }
 
 export interface RunAccepted {
   id: string;
-  status: "queued" | "running" | "succeeded" | "failed" | "cancelled";
+  status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
   /** Verifies the callback; shown only here */
   callback_secret?: string;
 }
@@ -627,6 +677,17 @@ export interface RunAccepted {
 export interface RunList {
   runs: RunSummary[];
   has_more: boolean;
+}
+
+export interface AutomationSummarySchedule {
+  cron: string;
+  timezone?: string;
+}
+
+export interface AutomationSummaryNotify {
+  on: string;
+  output: string;
+  key?: string;
 }
 
 export interface AutomationSummary {
@@ -640,6 +701,18 @@ export interface AutomationSummary {
   version: number;
   updated_at: string;
   inputs: AutomationInput[];
+  schedule: AutomationSummarySchedule | null;
+  next_run_at: string | null;
+  paused: boolean;
+  paused_because?: string;
+  notify: AutomationSummaryNotify | null;
+}
+
+export interface AutomationInfoTick {
+  at: string;
+  outcome: "started" | "skipped";
+  /** The run that it started, or that was still going */
+  run_id: string;
 }
 
 export interface AutomationInfo {
@@ -653,8 +726,15 @@ export interface AutomationInfo {
   version: number;
   updated_at: string;
   inputs: AutomationInput[];
+  schedule: AutomationSummarySchedule | null;
+  next_run_at: string | null;
+  paused: boolean;
+  paused_because?: string;
+  notify: AutomationSummaryNotify | null;
   /** The saved body of the run */
   run: Record<string, unknown>;
+  /** Its schedule's last 20, newest first */
+  ticks: AutomationInfoTick[];
   /** What a goal replays before it asks a model */
   learned_script?: Record<string, unknown>[];
 }
@@ -670,8 +750,15 @@ export interface AutomationCreated {
   version: number;
   updated_at: string;
   inputs: AutomationInput[];
+  schedule: AutomationSummarySchedule | null;
+  next_run_at: string | null;
+  paused: boolean;
+  paused_because?: string;
+  notify: AutomationSummaryNotify | null;
   /** The saved body of the run */
   run: Record<string, unknown>;
+  /** Its schedule's last 20, newest first */
+  ticks: AutomationInfoTick[];
   /** What a goal replays before it asks a model */
   learned_script?: Record<string, unknown>[];
   /** Authenticates deliveries and verifies callbacks; shown only here */
@@ -769,7 +856,7 @@ export interface UsageReport {
 
 export interface Callback {
   id: string;
-  status: "queued" | "running" | "succeeded" | "failed" | "cancelled";
+  status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
   session_id: string | null;
   automation_id: string | null;
   automation_version?: number;
@@ -782,10 +869,15 @@ export interface Callback {
   /** Reasons to think that the result is incomplete */
   warnings: string[];
   usage: RunUsage;
+  waiting?: RunSummaryWaiting;
+  /** This failure has paused its automation's schedule */
+  schedule_paused?: boolean;
   steps: RunStep[];
   /** The last result; null until there is one */
   output: unknown;
   outputs: Record<string, unknown>;
+  /** With notify: how its output differs from the last successful run's */
+  changes?: RunInfoChanges;
   /** Such as run.succeeded */
   type: string;
   timestamp: string;
@@ -1106,6 +1198,12 @@ export interface ScriptItemAction {
   [field: string]: unknown;
 }
 
+export interface ScriptItemAsk {
+  prompt: string;
+  /** The answer is a credential of the page's origin: typed there, and never shown */
+  secret?: boolean;
+}
+
 export interface ScriptItemRepeat {
   steps: ScriptItem[];
   /** Before each pass: go on only if this is present and enabled */
@@ -1133,6 +1231,8 @@ export interface ScriptItem {
   action?: ScriptItemAction;
   /** Gives this element's value, or else its text */
   read?: RunTarget;
+  /** Waits for a person's answer, which `as` names */
+  ask?: ScriptItemAsk;
   expect?: Condition;
   if?: Condition;
   then?: ScriptItem[];
@@ -1171,6 +1271,12 @@ export interface RunRequest {
   queue_timeout_seconds?: number;
   /** Receives the finished run as a signed POST */
   callback_url?: string;
+  /** ask: wait for a person to approve a withheld step */
+  on_withheld?: "fail" | "ask";
+  /** ask: wait for a person to answer a challenge */
+  on_challenge?: "fail" | "ask";
+  /** How long each question may wait for its answer; 900 by default */
+  wait_timeout_seconds?: number;
   /** Keep a screenshot of every step, and not only of one that fails */
   trace?: boolean;
   /** The page to open first */
@@ -1200,9 +1306,33 @@ export interface RecordRequest {
   inputs?: Record<string, unknown>;
 }
 
+export interface ResumeRequest {
+  /** The answer to an ask */
+  value?: string | number;
+  /** false ends the run */
+  approve?: boolean;
+}
+
+export interface AutomationRequestSchedule {
+  /** Minute, hour, day, month and weekday; seconds may come first */
+  cron: string;
+  /** UTC by default */
+  timezone?: string;
+}
+
+export interface AutomationRequestNotify {
+  on: "change";
+  /** A name that the script keeps with `as`, or "output" */
+  output: string;
+  /** The field that tells a list's rows apart */
+  key?: string;
+}
+
 export interface AutomationRequest {
   name: string;
   run: RunRequest;
+  schedule?: AutomationRequestSchedule;
+  notify?: AutomationRequestNotify;
   /** How a delivery proves that it knows the secret */
   auth?: "standard" | "github" | "token";
   /** A body that has been seen before starts no second run; by default true for github */
@@ -1212,9 +1342,13 @@ export interface AutomationRequest {
 export interface AutomationChange {
   name?: string;
   run?: RunRequest;
+  schedule?: AutomationRequestSchedule | null;
+  notify?: AutomationRequestNotify | null;
   auth?: "standard" | "github" | "token";
   /** A body that has been seen before starts no second run; by default true for github */
   once_per_payload?: boolean;
+  /** Stops or starts its schedule */
+  paused?: boolean;
   /** Refuse the change unless this is still the version */
   version?: number;
 }
@@ -1229,7 +1363,7 @@ export interface RunListQuery {
   limit?: number;
   /** The last id of the previous page */
   before?: string;
-  status?: "queued" | "running" | "succeeded" | "failed" | "cancelled";
+  status?: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
 }
 
 export interface NewKey {
