@@ -23,7 +23,8 @@ const LAYERS = {
   verbs: [...SESSION, "agent"],
   runs: [...SESSION, "agent", "verbs"],
   console: ["protocol"],
-  api: [...SESSION, "agent", "verbs", "runs", "console"],
+  demo: ["console"],
+  api: [...SESSION, "agent", "verbs", "runs", "console", "demo"],
 };
 
 export default {

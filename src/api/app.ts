@@ -1,5 +1,6 @@
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { routePath } from "hono/route";
+import { demoSite } from "../demo/site.ts";
 import { ERROR_STATUS, type Failure } from "../protocol/errors.ts";
 import { parseInput } from "../protocol/input.ts";
 import { within } from "../runtime/deadline.ts";
@@ -71,6 +72,7 @@ for (const route of routes) {
     answer(route, context),
   );
 }
+app.use("/demo/*", limitBody).route("/demo", demoSite);
 app.notFound((context) => {
   const message = `There is no route for ${context.req.method} on this path. The routes are listed at /docs.`;
   return errorResponse(context, { code: "not_found", message });

@@ -48,3 +48,36 @@ test.each([
   const start = startService({ command: [process.execPath, "scripts/tiller.mjs"], env: settings() });
   await expect(start.then((service) => service.kill())).rejects.toThrow(message);
 });
+
+test("the demo site signs in, gives invoices, turns down a bad order and confirms a good one", async () => {
+  const demo = `${stack.service.url}/demo`;
+  const browser = await stack.service.open({ url: `${demo}/` });
+  await browser.observe();
+  await browser.type("User", "demo");
+  expect((await browser.type("Password", "wrong", { submit: true })).tree).toContain("Sign-in failed");
+  expect((await browser.type("Password", "demo-password", { submit: true })).url).toBe(`${demo}/invoices`);
+  await browser.act("click", { ref: browser.last.targets.findLast(({ name }) => name === "Download").ref });
+  await expect.poll(async () => (await browser.observe()).downloads).toMatchObject([{ state: "completed" }]);
+  const file = await stack.service.get(`/v1/files/${browser.last.downloads[0].id}/content`);
+  expect(file.text).toContain("INV-1005,2026-11-19,510.00,Open");
+
+  await browser.goto(`${demo}/order`);
+  await browser.type("Customer", "<b>Alder</b> & Co");
+  await browser.act("select", { ref: browser.ref("Product"), values: ["Hemp rope"] });
+  await browser.type("Quantity", "0");
+  expect((await browser.click("Place order")).outcome).toMatchObject({ verdict: "rejected" });
+  expect(browser.last.tree).toContain("Quantity must be a whole number from 1 to 100.");
+  await browser.type("Quantity", "3");
+  expect((await browser.click("Place order")).tree).toContain("Order placed: 3 × Hemp rope for <b>Alder</b> & Co.");
+  await browser.close();
+});
+
+test("one of the demo's prices follows the clock, which ?at= sets", async () => {
+  const visitor = stack.service.as(undefined);
+  const pricesAt = async (at) => ok(await visitor.get(`/demo/prices?at=${at}`)).match(/\$[\d.]+/g);
+  const [first, next] = [await pricesAt("2026-11-02T09:30Z"), await pricesAt("2026-11-02T09:31Z")];
+  expect(first.map((price, index) => price === next[index])).toEqual([true, true, true, false]);
+  expect(await pricesAt("2026-11-02T10:30+01:00")).toEqual(first);
+  expect((await visitor.get("/demo/prices?at=soon")).status).toBe(400);
+  expect((await visitor.get("/demo/invoices/INV-1001.csv")).text).toContain("<h1>Sign in</h1>");
+});
