@@ -6,6 +6,7 @@ import type { ChangeOrigin } from "../src/account/profile-changes.ts";
 import type { Access, AccountRpc, RateGrant } from "../src/account/rpc.ts";
 import { Keys } from "../src/account/store/keys.ts";
 import { Ledger } from "../src/account/store/ledger.ts";
+import { OAuthRecords } from "../src/account/store/oauth.ts";
 import { Plans } from "../src/account/store/plans.ts";
 import { Profiles } from "../src/account/store/profiles.ts";
 import { takeRate } from "../src/account/store/rate-window.ts";
@@ -62,6 +63,11 @@ export class Account extends DurableObject<Env> implements AccountRpc {
 
   get #plans(): Plans {
     return new Plans(this.ctx.storage);
+  }
+
+  /** A made-up token can name any account, and reading would make the tables. */
+  get #oauth(): OAuthRecords | undefined {
+    return this.#settings.exists ? new OAuthRecords(this.ctx.storage) : undefined;
   }
 
   /** Used in the default account only. */
@@ -127,6 +133,26 @@ export class Account extends DurableObject<Env> implements AccountRpc {
 
   keyIsLive(id: string): boolean {
     return this.#keys.has(id) && !this.#settings.current.suspended;
+  }
+
+  readOAuth(key: string): string | undefined {
+    return this.#oauth?.get(key);
+  }
+
+  listOAuth(prefix: string): [string, string][] {
+    return this.#oauth?.list(prefix) ?? [];
+  }
+
+  writeOAuth(key: string, text: string, ttlMs: number | undefined): void {
+    this.#oauth?.put(key, text, ttlMs);
+  }
+
+  deleteOAuth(key: string): void {
+    this.#oauth?.delete(key);
+  }
+
+  keepOAuthClient(id: string, ttlMs: number): void {
+    this.#oauth?.keepClient(id, ttlMs);
   }
 
   takeRate(limit: number, wanted: number): RateGrant {

@@ -4,7 +4,7 @@ import type { Access } from "./rpc.ts";
 import { askAccount } from "./stub.ts";
 
 interface Entry {
-  access: Access;
+  value: unknown;
   askedAt: number;
   isRefreshing?: boolean;
 }
@@ -18,21 +18,22 @@ const MAX_ENTRIES = 10_000;
 const entries = new Map<string, Entry>();
 let timesForgotten = 0;
 
-export async function accessTo(
-  env: EnvWith<"ACCOUNTS">,
-  accountId: string,
-  keyHash?: string,
-  background?: Pick<ExecutionContext, "waitUntil">,
-): Promise<Access> {
-  const name = `${accountId}/${keyHash}`;
-  const load = async (): Promise<Access> => {
+export type Background = Pick<ExecutionContext, "waitUntil">;
+
+/** What `ask` last found, for a few seconds. An answer that is not `isKept`, as for a wrong key, is asked for each time. */
+export async function cachedAccess<Value>(
+  name: `${string}/${string}`,
+  ask: () => Promise<Value>,
+  isKept: (value: Value) => boolean,
+  background?: Background,
+): Promise<Value> {
+  const load = async (): Promise<Value> => {
     const [askedAt, forgottenBefore] = [Date.now(), timesForgotten];
-    const access = await askAccount(env, accountId, (account) => account.access(keyHash));
+    const value = await ask();
     entries.delete(name);
     if (entries.size >= MAX_ENTRIES) entries.delete(entries.keys().next().value as string);
-    const isWrongKey = keyHash !== undefined && !access.key;
-    if (!isWrongKey && forgottenBefore === timesForgotten) entries.set(name, { access, askedAt });
-    return access;
+    if (isKept(value) && forgottenBefore === timesForgotten) entries.set(name, { value, askedAt });
+    return value;
   };
   const entry = entries.get(name);
   if (!entry || Date.now() - entry.askedAt >= EXPIRY_MS) return load();
@@ -41,7 +42,17 @@ export async function accessTo(
     // Should it fail, the entry expires and a call reports the failure.
     background.waitUntil(load().catch(() => {}));
   }
-  return entry.access;
+  return entry.value as Value;
+}
+
+export function accessTo(
+  env: EnvWith<"ACCOUNTS">,
+  accountId: string,
+  keyHash?: string,
+  background?: Background,
+): Promise<Access> {
+  const ask = (): Promise<Access> => askAccount(env, accountId, (account) => account.access(keyHash));
+  return cachedAccess(`${accountId}/${keyHash}`, ask, ({ key }) => keyHash === undefined || !!key, background);
 }
 
 /** Makes a change to the account take effect at once in this isolate. The others follow when their entries expire. */

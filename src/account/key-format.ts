@@ -12,6 +12,11 @@ export function accountOfKey(text: string): string | undefined {
   return account === undefined || account === DEFAULT_ACCOUNT ? account : `acct_${account}`;
 }
 
+/** An OAuth token is `<account id>:<grant>:<secret>`. */
+export function accountOfToken(text: string): string | undefined {
+  return /^(default|acct_[\da-f]{32}):[\w-]+:[\w-]+$/.exec(text)?.[1];
+}
+
 export function keyIdOfHash(hash: string): string {
   return `key_${hash.slice(0, 32)}`;
 }

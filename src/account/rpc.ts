@@ -49,6 +49,11 @@ export interface AccountRpc {
   listKeys(): KeyInfo[];
   revokeKey(id: string): Promise<Outcome<void>>;
   keyIsLive(id: string): boolean;
+  readOAuth(key: string): string | undefined;
+  listOAuth(prefix: string): [string, string][];
+  writeOAuth(key: string, text: string, ttlMs: number | undefined): void;
+  deleteOAuth(key: string): void;
+  keepOAuthClient(id: string, ttlMs: number): void;
   takeRate(limit: number, wanted: number): RateGrant;
   once(key: string, fingerprint: string, work: () => Promise<Outcome<StoredAnswer>>): Promise<Outcome<StoredAnswer>>;
   admitSession(

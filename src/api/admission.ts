@@ -1,9 +1,11 @@
-import type { MiddlewareHandler } from "hono";
-import { authenticate } from "../account/keys.ts";
+import type { Context, MiddlewareHandler } from "hono";
+import { accountOfToken } from "../account/key-format.ts";
+import { type Admitted, authenticate } from "../account/keys.ts";
 import { countRequest } from "../account/rate-limit.ts";
 import { requireScope } from "../protocol/caller.ts";
 import { requireVaultKey } from "../runtime/sealed.ts";
 import { idempotencyKeyOf } from "./idempotency.ts";
+import { requireKnownOrigin } from "./mcp/origin.ts";
 import { requireReach } from "./reach.ts";
 import type { AppEnv, Route } from "./route.ts";
 
@@ -12,12 +14,20 @@ function isRateLimited({ method, scope }: Route): boolean {
   return method !== "DELETE" && scope !== "admin";
 }
 
+/** An OAuth token is good at the MCP endpoint alone. */
+async function identify({ path }: Route, { env, req, executionCtx }: Context<AppEnv>): Promise<Admitted> {
+  const bearer = /^bearer\s+(.+)$/i.exec(req.header("authorization") ?? "")?.[1];
+  if (path !== "/mcp") return authenticate(env, bearer, executionCtx);
+  requireKnownOrigin(env, req.raw);
+  if (!bearer || !accountOfToken(bearer)) return authenticate(env, bearer, executionCtx);
+  return (await import("./oauth/server.ts")).authenticateToken(env, req.url, bearer, executionCtx);
+}
+
 /** Checks the key, the route's scope, the account's request rate and the key's reach, and sets `caller`. */
 export function admit(route: Route): MiddlewareHandler<AppEnv> {
   return async (context, next) => {
     if (route.scope === "public") return next();
-    const key = /^bearer\s+(.+)$/i.exec(context.req.header("authorization") ?? "")?.[1];
-    const { identity, requestsPerMinute } = await authenticate(context.env, key, context.executionCtx);
+    const { identity, requestsPerMinute } = await identify(route, context);
     context.set("caller", { ...identity, requestId: context.var.requestId, origin: new URL(context.req.url).origin });
     requireVaultKey(context.env);
     if (route.scope !== "any") requireScope(context.var.caller, route.scope);

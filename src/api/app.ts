@@ -10,6 +10,7 @@ import { toFailure, withEffect } from "../runtime/outcome.ts";
 import { admit } from "./admission.ts";
 import { once } from "./idempotency.ts";
 import { parseJsonBody } from "./json-body.ts";
+import { mcpChallenge } from "./oauth/discovery.ts";
 import { limitBody, skipUnreadBody } from "./request-body.ts";
 import type { AppEnv, Route } from "./route.ts";
 import { routes } from "./routes/all.ts";
@@ -19,7 +20,8 @@ const SKIPPING_MS = 1000;
 async function errorResponse(context: Context<AppEnv>, { code, message, details }: Failure): Promise<Response> {
   await within(SKIPPING_MS, skipUnreadBody(context.req.raw)).catch(() => {});
   if (details?.retry_after !== undefined) context.header("retry-after", String(Math.ceil(details.retry_after)));
-  if (code === "unauthorized") context.header("www-authenticate", "Bearer");
+  if (code === "unauthorized")
+    context.header("www-authenticate", context.req.path === "/mcp" ? mcpChallenge(context.req.raw) : "Bearer");
   return context.json({ error: { code, message, request_id: context.var.requestId, details } }, ERROR_STATUS[code]);
 }
 

@@ -13,8 +13,8 @@ interface PageParts {
   title: string;
   style: string;
   script?: string;
-  /** Its forms are sent to its own address. */
-  postsForms?: boolean;
+  /** Its forms are sent to its own address. Browsers hold the redirects that follow to the same policy. */
+  postsForms?: boolean | "and is sent on";
   body: Markup;
 }
 
@@ -40,7 +40,7 @@ export async function renderPage({ title, style, script, postsForms, body }: Pag
     ...(script ? [`script-src ${hashSource(script)}`, "connect-src 'self'"] : []),
     "img-src data:",
     "base-uri 'none'",
-    `form-action '${postsForms ? "self" : "none"}'`,
+    ...(postsForms === "and is sent on" ? [] : [`form-action '${postsForms ? "self" : "none"}'`]),
     "frame-ancestors 'none'",
     "require-trusted-types-for 'script'",
   ];

@@ -60,3 +60,18 @@ export type KeyInfo = z.output<typeof keyInfo>;
 
 export const issuedKey = keyInfo.extend({ key: z.string().describe("Shown only in this answer") });
 export type IssuedKey = z.output<typeof issuedKey>;
+
+/** The scopes that MCP's tools use. */
+export const GRANT_SCOPES = ["read", "execute", "inference"] as const;
+export type GrantScope = (typeof GRANT_SCOPES)[number];
+
+export const grantInfo = z.object({
+  id: z.string(),
+  client_name: z.string().describe("What the MCP client calls itself; nobody has verified it"),
+  redirect_uri: z.string().describe("Where the access was sent"),
+  key_id: z.string().describe("The key that signed in. The grant ends with it"),
+  scopes: z.array(z.enum(GRANT_SCOPES)),
+  created_at: z.iso.datetime(),
+  expires_at: z.iso.datetime().nullable().describe("Moves on while it is used; null until the client takes it up"),
+});
+export type GrantInfo = z.output<typeof grantInfo>;

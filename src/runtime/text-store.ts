@@ -28,6 +28,16 @@ export class TextStore {
     return parts.map(({ bytes }) => decoder.decode(bytes, { stream: true })).join("");
   }
 
+  /** The texts whose keys start so, by key. */
+  startingWith(prefix: string): [string, string][] {
+    const query = `SELECT key FROM ${this.#table} WHERE key >= ? AND key < ? AND part = 0 ORDER BY key`;
+    const rows = this.#sql.exec<{ key: string }>(query, prefix, `${prefix}\uffff`).toArray();
+    return rows.flatMap(({ key }) => {
+      const text = this.get(key);
+      return text === undefined ? [] : [[key, text]];
+    });
+  }
+
   put(key: string, text: string, ttlMs?: number): void {
     const sql = this.#sql;
     const bytes = new TextEncoder().encode(text);

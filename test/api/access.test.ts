@@ -1,7 +1,9 @@
 // Every route that the router knows is checked, so a new one is closed by default: it fails here until it is guarded.
+
 import { beforeAll, describe, expect, test } from "vitest";
 import { credentialBody, newAccount, verdict } from "../support/accounts.ts";
 import { ok } from "../support/client.ts";
+import { newGrant } from "../support/oauth.ts";
 import { click, deliver, runToEnd, runWhen } from "../support/runs.ts";
 import { useStack } from "../support/stack.ts";
 
@@ -12,7 +14,8 @@ const NEEDS = [
   [/^GET \/(healthz|openapi\.json|docs)?$/, "nothing"],
   [/^POST \/v1\/triggers\//, "a signature"],
   [/ \/v1\/resume\//, "its link"],
-  [/ \/mcp$/, "any key"],
+  [/ \/(oauth|\.well-known)\//, "nothing"],
+  [/ \/(mcp$|v1\/grants)/, "any key"],
   [/ \/v1\/(accounts|vault)\b/, "admin"],
   [/ \/v1\/keys\b/, "manage"],
   [/ \/v1\/(credentials|profiles)\b/, "vault"],
@@ -54,6 +57,16 @@ const REACH = {
   "GET /v1/resume/:id": PUBLIC,
   "POST /v1/resume/:id": PUBLIC,
   "POST /v1/resume/:id/screen": PUBLIC,
+
+  "GET /.well-known/oauth-protected-resource": PUBLIC,
+  "GET /.well-known/oauth-protected-resource/mcp": PUBLIC,
+  "GET /.well-known/oauth-authorization-server": PUBLIC,
+  "POST /oauth/register": PUBLIC,
+  "GET /oauth/authorize": PUBLIC,
+  "POST /oauth/authorize": "a grant keeps its key's credential_ids, in mcp-oauth.test.ts",
+  "POST /oauth/token": PUBLIC,
+  "GET /v1/grants": "shows no token",
+  "DELETE /v1/grants/:id": "only takes rights away",
 
   "POST /mcp": ({ browsers }) => ["observe", "close"].map((name) => toolCall(name, { session: browsers })),
   "GET /mcp": "not offered",
@@ -224,6 +237,7 @@ async function makeOneOfEach() {
     sessions: browser,
     credentials: await make("credentials", credentialBody()),
     keys: (await owner.withKey(["read"])).keyId,
+    grants: await newGrant(stack.service, owner.key),
     plans: await listPlan(owner, []),
     profiles: "private-profile",
     files: file,

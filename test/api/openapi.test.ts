@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { credentialBody } from "../support/accounts.ts";
 import { ok } from "../support/client.ts";
 import { startModel } from "../support/model.ts";
+import { newGrant } from "../support/oauth.ts";
 import { useStack } from "../support/stack.ts";
 
 let model;
@@ -155,6 +156,7 @@ test("every operation's real request and answer fit the document", async () => {
     credentials: credential.id,
     profiles: "shop",
     keys: (await call("POST /v1/keys", { body: keyBody })).id,
+    grants: await newGrant(stack.service, stack.service.key),
     accounts: account.id,
   };
   for (const method of ["PATCH", "PUT", "GET", "DELETE"]) {

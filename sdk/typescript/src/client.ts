@@ -1,6 +1,6 @@
 import { Browsers } from "./browser.ts";
 import type { ExtractOnceRequest, ReadAnswer, ReadRequest, UsageQuery, UsageReport } from "./generated/types.ts";
-import { Automations, Credentials, Extractors, Files, Keys, Plans, Profiles, Runs } from "./resources.ts";
+import { Automations, Credentials, Extractors, Files, Grants, Keys, Plans, Profiles, Runs } from "./resources.ts";
 import type { DataOf, Schema } from "./schema.ts";
 import { type Extraction, Sessions, sendExtraction, type WithSchema } from "./session.ts";
 import { type ClientOptions, type RequestOptions, Transport } from "./transport.ts";
@@ -16,6 +16,7 @@ export class Tiller {
   readonly automations: Automations;
   readonly plans: Plans;
   readonly keys: Keys;
+  readonly grants: Grants;
   readonly #transport: Transport;
 
   constructor(options: ClientOptions = {}) {
@@ -31,6 +32,7 @@ export class Tiller {
     this.automations = new Automations(transport);
     this.plans = new Plans(transport);
     this.keys = new Keys(transport);
+    this.grants = new Grants(transport);
   }
 
   /** Reads a page, a PDF or a file, with no session. Takes the request, or just a URL. */

@@ -14,6 +14,7 @@ import type {
   ExtractorRequest,
   FileInfo,
   FileList,
+  GrantInfo,
   IssuedKey,
   KeyInfo,
   ListingQuery,
@@ -217,5 +218,14 @@ export class Keys extends Collection {
 
   async list(): Promise<KeyInfo[]> {
     return (await this.transport.json<{ keys: KeyInfo[] }>("GET", this.path)).keys;
+  }
+}
+
+/** The MCP clients that have signed in with OAuth. */
+export class Grants extends Collection {
+  protected readonly path = "/v1/grants";
+
+  async list(): Promise<GrantInfo[]> {
+    return (await this.transport.json<{ grants: GrantInfo[] }>("GET", this.path)).grants;
   }
 }

@@ -26,9 +26,13 @@ export class Settings {
     return { id: this.#id, name: "Default", suspended: false, ...stored, limits: { ...NO_LIMITS, ...stored?.limits } };
   }
 
+  get exists(): boolean {
+    return this.#id === DEFAULT_ACCOUNT || this.#records.get(this.#id) !== undefined;
+  }
+
   /** Like `current`, for an id that nobody has vouched for. */
   read(): AccountInfo {
-    if (this.#id !== DEFAULT_ACCOUNT && !this.#records.get(this.#id)) throw unknownAccount();
+    if (!this.exists) throw unknownAccount();
     return this.current;
   }
 

@@ -55,6 +55,7 @@ const GROUP_OF: Record<string, string> = {
   credentials: "vault",
   profiles: "vault",
   keys: "account",
+  grants: "account",
   usage: "account",
   accounts: "operator",
 };

@@ -6,6 +6,7 @@ import { browserRoutes } from "./browsers.ts";
 import { extractRoutes } from "./extract.ts";
 import { fileRoutes } from "./files.ts";
 import { lifecycleRoutes } from "./lifecycle.ts";
+import { grantRoutes, oauthRoutes } from "./oauth.ts";
 import { faceRoutes } from "./pages.ts";
 import { planRoutes } from "./plans.ts";
 import { resumeRoutes } from "./resume.ts";
@@ -35,6 +36,7 @@ const apiRoutes = [
   ...scriptRoutes,
   ...automationRoutes,
   ...accountRoutes,
+  ...grantRoutes,
 ];
 
-export const routes: Route[] = [...apiRoutes, ...faceRoutes(apiRoutes)];
+export const routes: Route[] = [...apiRoutes, ...oauthRoutes, ...faceRoutes(apiRoutes)];

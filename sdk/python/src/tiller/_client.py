@@ -4,7 +4,7 @@ from typing import Any, Self, Unpack, cast, overload
 import httpx
 
 from ._browser import Browsers
-from ._resources import Automations, Credentials, Extractors, Files, Keys, Plans, Profiles, Runs
+from ._resources import Automations, Credentials, Extractors, Files, Grants, Keys, Plans, Profiles, Runs
 from ._session import Data, Extraction, Sessions, typed_extraction
 from ._transport import Transport, given
 from .types import ExtractOnceKeywords, ReadAnswer, ReadRequest, UsageReport
@@ -38,6 +38,7 @@ class Tiller:
         self.automations = Automations(transport)
         self.plans = Plans(transport)
         self.keys = Keys(transport)
+        self.grants = Grants(transport)
 
     def read(self, address: str | None = None, /, **fields: Unpack[ReadRequest]) -> ReadAnswer:
         """Reads a page, a PDF or a file, with no session. The URL may come first, without its name."""

@@ -171,3 +171,12 @@ class Keys(_Collection):
 
     def list(self) -> list[types.KeyInfo]:
         return cast(list[types.KeyInfo], self._transport.json("GET", self._path)["keys"])
+
+
+class Grants(_Collection):
+    """The MCP clients that have signed in with OAuth."""
+
+    _path = "/v1/grants"
+
+    def list(self) -> list[types.GrantInfo]:
+        return cast(list[types.GrantInfo], self._transport.json("GET", self._path)["grants"])

@@ -747,6 +747,20 @@ class IssuedKey(TypedDict):
     """Shown only in this answer"""
 
 
+class GrantInfo(TypedDict):
+    id: str
+    client_name: str
+    """What the MCP client calls itself; nobody has verified it"""
+    redirect_uri: str
+    """Where the access was sent"""
+    key_id: str
+    """The key that signed in. The grant ends with it"""
+    scopes: list[Literal["read", "execute", "inference"]]
+    created_at: str
+    expires_at: str | None
+    """Moves on while it is used; null until the client takes it up"""
+
+
 class Quantities(TypedDict):
     requests: float
     browser_seconds: float

@@ -815,6 +815,20 @@ export interface IssuedKey {
   key: string;
 }
 
+export interface GrantInfo {
+  id: string;
+  /** What the MCP client calls itself; nobody has verified it */
+  client_name: string;
+  /** Where the access was sent */
+  redirect_uri: string;
+  /** The key that signed in. The grant ends with it */
+  key_id: string;
+  scopes: ("read" | "execute" | "inference")[];
+  created_at: string;
+  /** Moves on while it is used; null until the client takes it up */
+  expires_at: string | null;
+}
+
 export interface Quantities {
   requests: number;
   browser_seconds: number;
