@@ -21,7 +21,7 @@ const ANSWERS = `browserInfo sessionInfo sessionEvent outcome pageMessage stepRe
   candidate observeAnswer actAnswer extractWarning extractSource extractAnswer credentialInfo profileInfo fileInfo fileList runError
   runStep stepTrace recordedScript automationInput
   runFile runUsage callbackState runSummary runInfo runAccepted runList automationSummary automationInfo
-  automationCreated automationList planInfo planList keyInfo issuedKey quantities usageReport callback
+  automationCreated automationList planInfo planList keyInfo issuedKey grantInfo quantities usageReport callback
   readAnswer extractorField exampleWarning extractorSummary extractorInfo extractorList`;
 
 /** Optional, but given so often that a method takes them by position. */
@@ -30,7 +30,7 @@ const USUAL_FIELDS = ["delta_y", "to_ref"];
 /** @param {string} name */
 export const pascalCase = (name) => name.replace(/(?:^|_)(.)/g, (_, letter) => letter.toUpperCase());
 
-/** Bundled, because the declarations import text modules that only the Worker's build can load. */
+/** Bundled, because the declarations import files that only the Worker's build makes. */
 async function loadService() {
   const modules = [...fs.globSync("src/protocol/*.ts", { cwd: root }), "src/actions/registry.ts"];
   const contents = `export { z } from "zod"; ${modules.map((file) => `export * from "./${file}";`).join("")}`;
@@ -42,9 +42,9 @@ async function loadService() {
     platform: "node",
     plugins: [
       {
-        name: "no-page-scripts",
+        name: "no-built-files",
         setup(bundler) {
-          bundler.onResolve({ filter: /\.txt$/ }, ({ path }) => ({ path, namespace: "blank" }));
+          bundler.onResolve({ filter: /^[./]+\/generated\// }, ({ path }) => ({ path, namespace: "blank" }));
           bundler.onLoad({ filter: /./, namespace: "blank" }, () => ({ contents: "", loader: "text" }));
         },
       },
