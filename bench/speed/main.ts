@@ -9,12 +9,15 @@ import { type Goal, printTable } from "./report.ts";
 import { act } from "./sections/act.ts";
 import { click } from "./sections/click.ts";
 import { diff } from "./sections/diff.ts";
+import { load as loading } from "./sections/load.ts";
 import { observe } from "./sections/observe.ts";
 import { scale } from "./sections/scale.ts";
 import { session } from "./sections/session.ts";
 import { trips } from "./sections/trips.ts";
 
-const SECTIONS = new Map<string, Section>(Object.entries({ observe, diff, click, act, session, trips, scale }));
+const SECTIONS = new Map<string, Section>(
+  Object.entries({ observe, diff, click, load: loading, act, session, trips, scale }),
+);
 const USAGE = `Usage: npm run bench -- [folder of .html pages] [--only ${[...SECTIONS.keys()].join(",")}] [--quick]
   --only   run these sections
   --quick  compare with playwright-core alone`;

@@ -1,24 +1,17 @@
 // Requests pass through here for the whole browser, so a popup's first one and a worker's are seen as well.
 import { Buffer } from "node:buffer";
-import { checkDestination, checkRequest, screensEveryRequest } from "../policy/destination.ts";
-import { ignoreFailure, type Protocol } from "./cdp.ts";
+import { checkDestination, checkRequest } from "../policy/destination.ts";
+import { ignoreFailure } from "./cdp.ts";
 import { FileCapture } from "./downloads/capture.ts";
 import { abort, type Paused } from "./downloads/responses.ts";
 import type { GuardLine } from "./guard-line.ts";
-import type { BrowserHost } from "./host.ts";
 import { HttpAuth } from "./http-auth.ts";
 import type { OpenTabs } from "./open-tabs.ts";
 import type { PageFrame } from "./page-frame.ts";
+import { DOCUMENT_RESPONSES, PauseList } from "./pause-list.ts";
 import type { Tab } from "./tab.ts";
 
-const DOCUMENT_RESPONSES: Protocol.Fetch.RequestPattern = { resourceType: "Document", requestStage: "Response" };
 const MOST_BAD_CERTIFICATES = 100;
-
-/** Each pause is a round trip. A script's request is paused only so that a challenge for a password does not hang it. */
-function requestPatterns({ policy, options }: BrowserHost): Protocol.Fetch.RequestPattern[] {
-  if (screensEveryRequest(policy) || options.http_auth) return [{ requestStage: "Request" }];
-  return (["Document", "XHR", "Fetch"] as const).map((resourceType) => ({ resourceType, requestStage: "Request" }));
-}
 
 /** Chrome tries an http address over https first, and needs to see that fail in order to fall back. */
 function isHttpsAttempt(frame: PageFrame, url: string): boolean {
@@ -46,6 +39,7 @@ class Interception {
   readonly #line: GuardLine;
   readonly #files: FileCapture;
   readonly #auth: HttpAuth;
+  readonly #pauses: PauseList;
   /** Why a certificate was refused, by the address that was asked for. */
   readonly #badCertificates = new Map<string, string>();
 
@@ -54,6 +48,7 @@ class Interception {
     this.#line = line;
     this.#files = new FileCapture(browser, line);
     this.#auth = new HttpAuth(browser.host, line.inner);
+    this.#pauses = new PauseList(line.inner, browser.host);
     line.inner.on("Fetch.requestPaused", (paused) => void this.#screen(paused));
     line.outer.on("Security.certificateError", ({ eventId, requestURL, errorType }) => {
       if (this.#badCertificates.size >= MOST_BAD_CERTIFICATES) this.#badCertificates.clear();
@@ -83,9 +78,12 @@ class Interception {
         ? (checkDestination(url, host.policy) ?? host.checkForm(url, () => bodyOf(request)))
         : checkRequest(url, host.policy));
     if (isNavigation) this.#files.noteRequest(paused, !refusal);
-    if (!refusal) return true;
     const place = browser.findFrame(frameId);
     const isTopLevel = isNavigation && (!place || place.frame === place.tab.top);
+    if (!refusal) {
+      if (url && request.url.startsWith("http")) this.#pauses.notePassed(url, isTopLevel);
+      return true;
+    }
     browser.refuse(request.url, refusal, isTopLevel);
     if (isTopLevel && place) browser.closeIfUnused(place.tab);
     return false;
@@ -120,13 +118,10 @@ class Interception {
   }
 
   async start(): Promise<void> {
-    const { inner, outer } = this.#line;
+    const { outer } = this.#line;
     const { host } = this.#browser;
     await Promise.all([
-      inner.send("Fetch.enable", {
-        patterns: [DOCUMENT_RESPONSES, ...requestPatterns(host)],
-        handleAuthRequests: true,
-      }),
+      this.#pauses.send(),
       outer.send("Fetch.enable", { patterns: [DOCUMENT_RESPONSES] }),
       // A paused response says only that it failed. Deciding on each certificate is the one way to hear why.
       ...(host.options.ignore_certificate_errors

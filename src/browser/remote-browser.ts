@@ -1,9 +1,11 @@
 // One connection to a browser, and its tabs. Puppeteer's own page model is left out: it would cost round trips.
+
 import { Connection } from "@cloudflare/puppeteer/internal/cdp/Connection.js";
 import type { ConnectionTransport } from "@cloudflare/puppeteer/internal/common/ConnectionTransport.js";
 import { checkDestination, type Refusal } from "../policy/destination.ts";
 import { TillerError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
+import { within } from "../runtime/deadline.ts";
 import { type Cdp, ignoreFailure, type Protocol } from "./cdp.ts";
 import { Changes } from "./changes.ts";
 import { EndedLinks } from "./downloads/ended-links.ts";
@@ -14,6 +16,7 @@ import type { BrowserHost } from "./host.ts";
 import { intercept } from "./interception.ts";
 import type { OpenTabs } from "./open-tabs.ts";
 import type { PageFrame } from "./page-frame.ts";
+import { renewLoaders } from "./pause-list.ts";
 import { SPARE_MARK } from "./spare-page.ts";
 import { Tab, type TabOwner } from "./tab.ts";
 import { setUpBrowser, setUpWorker } from "./target-setup.ts";
@@ -42,6 +45,8 @@ export class RemoteBrowser implements TabOwner, OpenTabs {
   readonly endedLinks = new EndedLinks();
   readonly #reach: Reach;
   #guardLine: GuardLine | undefined;
+  /** By session id. */
+  readonly #serviceWorkers = new Map<string, Cdp>();
   readonly #connection: Connection;
   readonly #tabs = new Map<string, Tab>();
   /** The most recently active last. */
@@ -58,7 +63,10 @@ export class RemoteBrowser implements TabOwner, OpenTabs {
     this.cdp = this.#connection as unknown as Cdp;
     transport.onclose = () => this.#drop();
     this.cdp.on("Target.attachedToTarget", (event) => this.#attach(event));
-    this.cdp.on("Target.detachedFromTarget", ({ targetId = "" }) => this.#forget(this.#tabs.get(targetId)));
+    this.cdp.on("Target.detachedFromTarget", ({ sessionId, targetId = "" }) => {
+      this.#serviceWorkers.delete(sessionId);
+      this.#forget(this.#tabs.get(targetId));
+    });
     this.cdp.on("Browser.downloadWillBegin", ({ frameId, url, suggestedFilename }) => {
       if (!(url.startsWith("http") && this.endedLinks.take(frameId)))
         void capturePageFile(this, frameId, url, suggestedFilename);
@@ -108,6 +116,9 @@ export class RemoteBrowser implements TabOwner, OpenTabs {
   /** Nothing guards a browser between two connections, so its tabs may have closed, and they or their frames strayed. */
   async #catchUp(): Promise<void> {
     const { memory, policy } = this.host;
+    const frames = this.tabs.flatMap((tab) => (tab.top.isBlank && !tab.openerId ? [] : [...tab.frames.values()]));
+    const targets = new Set([...frames.map(({ document }) => document.cdp), ...this.#serviceWorkers.values()]);
+    await within(SETUP_WAIT_MS, Promise.all([...targets].map(renewLoaders)));
     for (const targetId of Object.keys(memory.tabs)) if (!this.#tabs.has(targetId)) delete memory.tabs[targetId];
     for (const tab of this.tabs) {
       for (const frame of tab.frames.values()) {
@@ -239,6 +250,8 @@ export class RemoteBrowser implements TabOwner, OpenTabs {
     const session = this.sessionFor(sessionId);
     if (!session) return;
     // Attached here as well as by its pages, a service worker stays in reach when they have moved on.
+    if (targetInfo.type === "service_worker") this.#serviceWorkers.set(sessionId, session);
+    if (targetInfo.type === "shared_worker") return this.workerStarted(session);
     if (targetInfo.type === "service_worker") return captureWorkerFiles(this, session);
     if (targetInfo.url.endsWith(SPARE_MARK))
       return void ignoreFailure(this.cdp.send("Target.closeTarget", { targetId }));

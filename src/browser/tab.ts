@@ -1,4 +1,5 @@
 // One tab's frames and navigations, kept up to date from the protocol's events.
+
 import { checkDestination, type Refusal } from "../policy/destination.ts";
 import type { TillerError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
@@ -8,6 +9,7 @@ import { PageHold } from "./downloads/page-hold.ts";
 import type { BrowserHost, TabDownload } from "./host.ts";
 import { PageDocument } from "./page-document.ts";
 import { PageFrame } from "./page-frame.ts";
+import { renewLoaders } from "./pause-list.ts";
 import { RequestLog } from "./request-log.ts";
 import { Requests } from "./requests.ts";
 import { setUpTarget } from "./target-setup.ts";
@@ -209,7 +211,10 @@ export class Tab {
     const missing = [...this.#frameSessions.values()].filter(({ frameId }) => !this.frames.has(frameId));
     for (const { frameId, session } of missing) this.#addFrame(session, frameId, undefined);
     const sessions = [cdp, ...missing.map(({ session }) => session)];
-    this.#whileAttaching(this.top.id, Promise.all(sessions.map((session) => this.#learnFrames(session))));
+    this.#whileAttaching(
+      this.top.id,
+      Promise.all(sessions.flatMap((session) => [this.#learnFrames(session), renewLoaders(session)])),
+    );
   }
 
   #committed(cdp: Cdp, { frame: event, type }: Protocol.Page.FrameNavigatedEvent): void {

@@ -1,5 +1,5 @@
 import socketGuardSource from "../generated/socket-guard.txt";
-import { type DestinationPolicy, screensEveryRequest } from "../policy/destination.ts";
+import type { DestinationPolicy } from "../policy/destination.ts";
 import { type Cdp, ignoreFailure } from "./cdp.ts";
 import type { BrowserHost } from "./host.ts";
 import { installScripts } from "./page-document.ts";
@@ -13,7 +13,7 @@ function socketGuard(policy: DestinationPolicy): string {
 
 /** What holds for the whole browser, for as long as this connection lasts. */
 export function setUpBrowser(cdp: Cdp, { options }: BrowserHost): Promise<unknown> {
-  const filter = [{ type: "page" }, { type: "service_worker" }];
+  const filter = [{ type: "page" }, { type: "service_worker" }, { type: "shared_worker" }];
   return Promise.all([
     ignoreFailure(cdp.send("Browser.setDownloadBehavior", { behavior: "deny", eventsEnabled: true })),
     options.ignore_certificate_errors && cdp.send("Security.setIgnoreCertificateErrors", { ignore: true }),
@@ -33,8 +33,8 @@ export async function setUpWorker(
     if (inner) void setUpWorker(inner, policy, sessionFor);
   });
   await Promise.allSettled([
-    screensEveryRequest(policy) && cdp.send("Target.setAutoAttach", ATTACH_TO_ALL),
-    screensEveryRequest(policy) && cdp.send("Runtime.evaluate", { expression: socketGuard(policy) }),
+    cdp.send("Target.setAutoAttach", ATTACH_TO_ALL),
+    cdp.send("Runtime.evaluate", { expression: socketGuard(policy) }),
     cdp.send("Runtime.runIfWaitingForDebugger"),
   ]);
 }
@@ -52,7 +52,7 @@ export async function setUpTarget(cdp: Cdp, { options, policy }: BrowserHost, is
     cdp.send("Page.setLifecycleEventsEnabled", { enabled: true }),
     cdp.send("Page.setInterceptFileChooserDialog", { enabled: true }),
     installScripts(cdp),
-    screensEveryRequest(policy) && cdp.send("Page.addScriptToEvaluateOnNewDocument", { source: socketGuard(policy) }),
+    cdp.send("Page.addScriptToEvaluateOnNewDocument", { source: socketGuard(policy), runImmediately: true }),
     cdp.send("Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1 }),
     cdp.send("Target.setAutoAttach", ATTACH_TO_ALL),
     isPage && cdp.send("Emulation.setDeviceMetricsOverride", { ...viewport, deviceScaleFactor: 1, mobile: false }),

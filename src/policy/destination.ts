@@ -13,7 +13,7 @@ export interface Refusal {
   message: string;
 }
 
-const LOCAL_NAME = /(^|\.)(localhost|local|localdomain|internal|lan|home\.arpa)$/;
+export const LOCAL_DOMAINS = ["localhost", "local", "localdomain", "internal", "lan", "home.arpa"];
 
 function hostOf(url: URL): string {
   return url.hostname.replace(/\.+$/, "");
@@ -22,7 +22,8 @@ function hostOf(url: URL): string {
 /** The URL parser has already turned octal, hexadecimal and short forms into dotted decimal. */
 function isPrivateHost(host: string): boolean {
   const address = host.replace(/^\[|\]$/g, "");
-  if (!ipaddr.isValid(address)) return LOCAL_NAME.test(host) || !host.includes(".");
+  if (!ipaddr.isValid(address))
+    return !host.includes(".") || LOCAL_DOMAINS.some((name) => `.${host}`.endsWith(`.${name}`));
   // Addresses such as ::7f00:1 embed an IPv4 address, and ipaddr.js calls them ordinary.
   const parsed = ipaddr.process(address);
   return parsed.range() !== "unicast" || (parsed.kind() === "ipv6" && address.startsWith("::"));
@@ -32,12 +33,7 @@ function matchesAny(host: string, patterns: readonly string[]): boolean {
   return patterns.some((pattern) => (pattern.startsWith("*.") ? host.endsWith(pattern.slice(1)) : host === pattern));
 }
 
-/** Whether `checkRequest` can refuse anything. */
-export function screensEveryRequest({ allowPrivateNetwork, blockedDomains = [] }: DestinationPolicy): boolean {
-  return !allowPrivateNetwork || blockedDomains.length > 0;
-}
-
-/** The rule for every request that a page makes, assets included. */
+/** The rule for every request that a page makes, assets included. `screenedUrls` must cover whatever it refuses. */
 export function checkRequest(url: URL, policy: DestinationPolicy): Refusal | undefined {
   if (!/^(http|ws)s?:$/.test(url.protocol)) return;
   const host = hostOf(url);

@@ -1,5 +1,7 @@
+import * as fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { checkDestination } from "../../src/policy/destination.ts";
+import { checkDestination, checkRequest } from "../../src/policy/destination.ts";
+import { hostStart, screenedUrls } from "../../src/policy/screened-urls.ts";
 import { parseUrl } from "../../src/policy/typed-url.ts";
 import { useStack } from "../support/stack.ts";
 
@@ -37,6 +39,34 @@ describe("the policy, as a pure function", () => {
       expect(risk(`https://${host}/`, policy)).toBe("domain");
   });
 
+  /** As Chromium reads a glob. */
+  const pausing = (globs) => {
+    const part = (text) => ({ "*": ".*", "?": ".?" })[text] ?? RegExp.escape(text.at(-1));
+    return new RegExp(`^(${globs.map((glob) => glob.replace(/\\?./g, part)).join("|")})$`);
+  };
+
+  test("has the browser pause whatever it could refuse, and spares the hosts that have passed", () => {
+    const policy = { allowPrivateNetwork: false, blockedDomains: ["www.ads.com", "*.track.net"] };
+    const passed = ["https://www.a.com/", "http://intranet.a.com/", "http://10.a.com/", "http://93.184.216.34:81/"];
+    const paused = pausing(
+      screenedUrls(
+        policy,
+        passed.map((url) => hostStart(new URL(url))),
+      ),
+    );
+    for (const url of [...passed, "https://www.b.org/"]) expect(`${url}img/logo@2x.png`).not.toMatch(paused);
+    const pieces =
+      "www www. intranet intranet. 10. 0.0.1 a.com 93.184.216.34 ads.com x.track.net local lan internal home.arpa localhost . : :81 @ [::1] _ ! * ~ %41 é";
+    const authority = fc.array(fc.constantFrom(...pieces.split(" ")), { minLength: 1, maxLength: 4 });
+    let refused = 0;
+    const property = fc.property(fc.constantFrom("http", "https"), authority, (scheme, parts) => {
+      const url = URL.parse(`${scheme}://${parts.join("")}/a.png`);
+      return !url || !checkRequest(url, policy) || (++refused > 0 && paused.test(url.href));
+    });
+    fc.assert(property, { seed: 1, numRuns: 6000 });
+    expect(refused).toBeGreaterThan(1000);
+  });
+
   test("reads URLs as people type them", () => {
     const read = (text) => parseUrl(text, "https://a.com/x/y").href;
     expect(["Example.com/a", "localhost:3000", "/z", "#top", "HTTP://B.com"].map(read)).toEqual([
@@ -51,7 +81,7 @@ describe("the policy, as a pure function", () => {
 
 describe("in the browser, with private networks off", () => {
   // Every *.test name reaches the loopback site, which is also what stands in for a private address.
-  const stack = useStack({ env: { ALLOW_PRIVATE_NETWORK: "false" } });
+  const stack = useStack({ faults: true, env: { ALLOW_PRIVATE_NETWORK: "false" } });
   const at = (host) => stack.site.origin.replace("127.0.0.1", host);
   const upgrades = [];
   let browser;
@@ -61,7 +91,7 @@ describe("in the browser, with private networks off", () => {
     stack.site.server.on("upgrade", (request, socket) => upgrades.push(request.headers.host) && socket.destroy());
     browser = await stack.service.open({
       allowed_domains: ["Shop.test", "*.shop.test"],
-      blocked_domains: ["bad.shop.test"],
+      blocked_domains: ["bad.shop.test", "*.bad.test"],
     });
   });
   afterAll(() => expect(stack.site.requests.filter(({ path }) => path === "/forbidden")).toEqual([]));
@@ -110,6 +140,19 @@ describe("in the browser, with private networks off", () => {
     });
   });
 
+  test("a page's own images are not paused, but one that is redirected to a refused host is", async () => {
+    const images = Array.from({ length: 20 }, (_, index) => `<img src="/missing-${index}.png">`).join("");
+    const strays = ["shop.localhost", "shop.bad.test", "bad.shop.test."].map(
+      (host) => `<img src="${redirectTo(`${at(host)}/forbidden`)}">`,
+    );
+    await stack.service.fault("take");
+    const { errors } = await show(images + strays.join(""));
+    const loaded = await browser.act("wait", { state: "load" });
+    const { commands } = await stack.service.fault("take");
+    expect(commands.filter(({ method }) => method === "Fetch.continueRequest").length).toBeLessThan(6);
+    expect([...errors, ...loaded.errors].filter(({ kind }) => kind === "destination_refused")).toHaveLength(3);
+  });
+
   test("assets load from any public host, but nothing reaches a private or a blocked one", async () => {
     const { site } = stack;
     const script = site.page(
@@ -134,5 +177,11 @@ describe("in the browser, with private networks off", () => {
     expect(await browser.events()).toContainEqual(
       expect.objectContaining({ type: "refusal", risk: "private_network" }),
     );
+  });
+
+  test("a script that asks for a password does not hang the page", async () => {
+    const challenge = (_, response) => void response.writeHead(401, { "www-authenticate": "Basic" }).end();
+    const { tree } = await show(`<script src="${stack.site.page(challenge, at("shop.test"))}"></script><p>After</p>`);
+    expect(tree).toContain("After");
   });
 });

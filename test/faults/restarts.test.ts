@@ -77,6 +77,39 @@ describe.each(["reset", "drop-socket"])("after a %s", (interruption) => {
     expect((await browser.act("new_tab")).tabs.map(({ id }) => id)).toEqual(["t1", "t2", "t3", "t4"]);
   });
 
+  test("what was open before is screened again: the page, its frames and its workers", async () => {
+    const { site, service } = stack;
+    const blocked = site.page("Blocked", site.origin.replace("127.0.0.1", "late.test"));
+    const ask = (who) => `fetch("${blocked}?${who}", { mode: "no-cors" }).catch(() => {})`;
+    const script = (source) =>
+      site.page((_, response) => void response.writeHead(200, { "content-type": "text/javascript" }).end(source));
+    const frame = `<script>onmessage = () => ${ask("frame")}.then(() => parent.postMessage(1, "*"))</script>`;
+    const url = site.page(`<iframe src="${site.page(frame, site.otherOrigin)}"></iframe><script type=module>
+      const own = new Worker("${script(`onmessage = () => ${ask("worker")}.then(() => postMessage(1))`)}");
+      const { port } = new SharedWorker("${script(`onconnect = ({ ports: [port] }) => { port.onmessage = () => ${ask("shared")}.then(() => port.postMessage(1)) }`)}");
+      navigator.serviceWorker.register("${script(`onmessage = ({ source }) => ${ask("service")}.then(() => source.postMessage(1))`)}", { scope: location.pathname });
+      const { active } = await navigator.serviceWorker.ready;
+      let answers = 0;
+      const count = () => { document.body.append(++answers + " answered. ") };
+      for (const from of [own, port, window, navigator.serviceWorker]) from.onmessage = count;
+      document.body.append(Object.assign(document.createElement("button"), { textContent: "Ask", onclick() {
+        for (const to of [own, port, active]) to.postMessage(1);
+        frames[0].postMessage(1, "*");
+        ${ask("page")}.then(count);
+        Object.assign(new Image(), { onerror: count, src: "${blocked}?image" });
+      } }));
+    </script>`);
+    const browser = await service.open({ url, blocked_domains: ["late.test"] });
+    onTestFinished(browser.close);
+    await browser.observe();
+    await browser.act("wait", { text: "Ask" });
+    await fault(interruption, { session: browser.id });
+    await browser.observe();
+    await browser.click("Ask");
+    await browser.act("wait", { text: "6 answered" });
+    expect(site.requests.filter(({ host }) => host.startsWith("late")).map(({ url }) => url.search)).toEqual([]);
+  });
+
   test("an action under way says that its outcome is open, and is not done twice", async () => {
     const { html, clicked, release } = heldButton();
     const browser = await stack.show(html);

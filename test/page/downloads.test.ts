@@ -87,13 +87,17 @@ test.each([
   expect(browser.last.tabs).toHaveLength(1);
 });
 
-test("a form with a large file is sent, and the guards are back for the next request", async () => {
+test("a form with a file of 50 MiB is sent, and the guards are back for the next request", async () => {
   const { service, site } = stack;
+  const scan = "0123456789abcdef".repeat((50 * 2 ** 20) / 16);
   const form = new FormData();
-  form.set("file", new File([Buffer.alloc(6e6)], "scan.bin"));
+  form.set("file", new File([scan], "scan.bin"));
   const { id } = ok(await service.post("/v1/files", form));
   const blocked = site.page("Blocked", site.otherOrigin);
-  const action = site.page(({ body }) => `<title>${body.length > 6e6}</title><a href="${blocked}">Leave</a>`);
+  const action = site.page(
+    ({ body }) => `<title>${body.includes(scan)}</title><a href="${blocked}">Leave</a>
+    <button onclick="fetch('${blocked}', { mode: 'no-cors' }).catch(() => {})">Ask</button>`,
+  );
   const url = site.page(`<form method=post enctype=multipart/form-data action="${action}">
     <input type=file name=scan aria-label=Scan><button>Send</button></form>`);
   const browser = await service.open({ url, blocked_domains: ["localhost"] });
@@ -103,6 +107,7 @@ test("a form with a large file is sent, and the guards are back for the next req
   ok(await service.request("PATCH", browser.path, { file_ids: [id] }));
   await browser.act("upload", upload);
   expect((await browser.click("Send")).title).toBe("true");
-  expect((await browser.click("Leave")).errors).toMatchObject([{ kind: "destination_refused" }]);
+  for (const name of ["Ask", "Leave"])
+    expect((await browser.click(name)).errors).toMatchObject([{ kind: "destination_refused" }]);
   await browser.close();
 });

@@ -8,12 +8,22 @@ scope.tillerGuardSockets = (policy: DestinationPolicy): void => {
   delete scope.tillerGuardSockets;
   const { construct } = Reflect;
   const { URL, DOMException } = globalThis;
+  // Nothing gives a shared worker new loaders, so after a reconnection its requests are no longer paused.
+  if (scope.SharedWorkerGlobalScope)
+    scope.fetch = new Proxy(fetch, {
+      async apply(target, _, [input, init]) {
+        const refusal = checkRequest(new URL(input instanceof Request ? input.url : input, location.href), policy);
+        if (refusal) throw new TypeError(refusal.message);
+        return target(input, init);
+      },
+    });
   for (const name of ["WebSocket", "WebSocketStream", "WebTransport"]) {
     const native = scope[name] as (new (...values: unknown[]) => object) | undefined;
     if (!native) continue;
     const guarded = new Proxy(native, {
       construct(target, [address, ...rest], newTarget) {
-        const url = new URL(address, globalThis.document?.baseURI ?? location.href);
+        const url = URL.parse(address, globalThis.document?.baseURI ?? location.href);
+        if (!url) throw new DOMException("The address is not a URL.", "SyntaxError");
         const refusal = checkRequest(url, policy);
         if (refusal) throw new DOMException(refusal.message, "SecurityError");
         return construct(target, [url.href, ...rest], newTarget);
