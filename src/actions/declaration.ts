@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { BrowserHost } from "../browser/host.ts";
 import type { PageFrame } from "../browser/page-frame.ts";
 import type { TabAccess } from "../browser/tab-access.ts";
+import type { PageControls } from "../element/controls.ts";
 import type { FilesEnv } from "../files/files.ts";
 import type { Intent, Point } from "../page/contract.ts";
 import type { Caller } from "../protocol/caller.ts";
@@ -37,6 +38,8 @@ export interface ActionContext {
   asker: Asker;
   /** In a gated step, throws unless the live control may be set off. Without an id or a point it is the focused one. */
   screen(frame: PageFrame, control: { id?: number; point?: Point }, intent: Intent): Promise<void>;
+  /** The page's controls with their surroundings, freshly read and redacted. */
+  controls(): Promise<PageControls>;
   /** Says where the action took place, if not in the top frame. */
   actsIn(frame: PageFrame): void;
 }

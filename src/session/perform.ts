@@ -108,6 +108,10 @@ async function act(
     state,
     caller,
     asker,
+    controls() {
+      performer.finder.age();
+      return performer.finder.freshPage();
+    },
     actsIn(frame) {
       cause.frame = frame;
     },

@@ -253,6 +253,23 @@ test("a page that replaces built-ins, or names its fields like DOM properties, i
   expect(await browser.click("Send")).toMatchObject({ title: "sent", errors: [] });
 });
 
+test("find with row gives the controls of that row, as a script's target would", async () => {
+  const rows = ["Birch & Sons", "Birch", "Birchwood", "Alder"].map(
+    (name) =>
+      `<tr><td>${name}<td><input aria-label=Count value=2><td><button onclick="document.title='${name}'">Ship now</button>`,
+  );
+  const browser = await stack.show(`<table>${rows.join("")}</table>`);
+  const find = (query) => browser.act("find", query);
+  expect((await find({ row: " ALDER " })).matches.map(({ name }) => name)).toEqual(["Count", "Ship now"]);
+  expect(await find({ name: "ship", row: "birch", max: 1 })).toMatchObject({ matches: [{ role: "button" }], total: 2 });
+  expect((await find({ role: "button", row: ["birch", "sons"] })).total).toBe(1);
+  expect((await find({ role: "button", row: "Cedar" })).total).toBe(0);
+  expect((await browser.attempt("find", { role: "button", row_match: "cell" })).status).toBe(400);
+  const { matches } = await find({ role: "button", row: "Birch", row_match: "cell" });
+  expect(matches).toHaveLength(1);
+  expect((await browser.act("click", { ref: matches[0].ref })).title).toBe("Birch");
+});
+
 test("20,000 rows are bounded around the viewport, and all can be reached", async () => {
   const rows = Array.from(
     { length: 20_000 },
