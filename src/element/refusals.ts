@@ -19,7 +19,7 @@ export function describeTarget({ role = "element", name, row, nth, of }: RunTarg
 /** With `other`, the words that this one does not share with it come first. */
 export function describeElement({ role, name, subject, outline }: Sighting, other?: Sighting): string {
   const shared = other ? [...other.subject, ...other.outline] : [];
-  const own = short([...subject, ...outline]).filter((text) => other && !shared.includes(text));
+  const own = short([...new Set([...subject, ...outline])]).filter((text) => other && !shared.includes(text));
   const words = own.length > 0 ? own : short(subject.length > 0 ? subject : outline.slice(-1));
   return describeTarget({ role, name: short([name])[0], row: words.slice(0, 3).join(" ") });
 }
