@@ -1,14 +1,17 @@
 import { TOTP } from "otpauth";
+import { extractText } from "unpdf";
 import { beforeAll, describe, expect, test } from "vitest";
 import { ok } from "../support/client.ts";
-import { PLANTED_SECRET } from "../support/planted-secret.ts";
-import { runToEnd, until } from "../support/runs.ts";
+import { makePdf, pdfLines, serving } from "../support/pdf.ts";
+import { findPlantedSecret, PLANTED_SECRET } from "../support/planted-secret.ts";
+import { click, runToEnd, runWhen, until } from "../support/runs.ts";
 import { useStack } from "../support/stack.ts";
 
 // Beside what these tests assert, the test client fails on any answer, log line or stored byte that holds the secret.
 const stack = useStack({ faults: true });
 const SECRET = "{{secret:shop_login}}";
 const TOTP_KEY = "JBSWY3DPEHPK3PXP";
+let loginId;
 const code = (answer) => `${answer.status} ${answer.body.error?.code}`;
 
 async function save(name, value, allowed_origins = [stack.site.origin], more = {}) {
@@ -26,8 +29,8 @@ function spyField(label = "Password") {
 }
 
 beforeAll(async () => {
-  const credential_ids = [await save("Shop login", PLANTED_SECRET, undefined, { totp_secret: TOTP_KEY })];
-  stack.browser = await stack.service.open({ credential_ids, ttl_seconds: 3600 });
+  loginId = await save("Shop login", PLANTED_SECRET, undefined, { totp_secret: TOTP_KEY });
+  stack.browser = await stack.service.open({ credential_ids: [loginId], ttl_seconds: 3600 });
 });
 
 test("the site gets the value, and every echo of it reads as the placeholder", async () => {
@@ -66,6 +69,7 @@ test("the site gets the value, and every echo of it reads as the placeholder", a
 
   await browser.observe();
   expect((await browser.act("find", { text: "Qz7pl" })).total).toBe(0);
+  expect((await browser.act("find", { row: "Qz7plantedXw9" })).total).toBe(0);
   expect((await browser.act("find", { text: SECRET })).total).toBeGreaterThan(0);
   expect(code(await browser.attempt("wait", { text: "Qz7pl", ms: 100 }))).toBe("504 timeout");
   expect(await browser.click("Sign in")).toMatchObject({
@@ -182,6 +186,68 @@ describe("an echo in pieces", () => {
     expect((await picture("{{secret:left}}")) === (await picture("{{secret:right}}"))).toBe(true);
     expect((await picture("public-words")) === (await picture("other--words"))).toBe(false);
     await browser.close();
+  });
+});
+
+describe("an echo is hidden", () => {
+  const ECHO = `<p id=plain></p><p id=spaced></p><p role=status id=note></p><ol id=keys></ol><script>function echo(value) {
+    document.title = plain.textContent = value; spaced.textContent = [...value].join(" "); note.textContent = "Got " + value;
+    keys.replaceChildren(...[...value].map((textContent) => Object.assign(document.createElement("li"), { textContent })));
+    fetch("/seen?text=" + encodeURIComponent(value));
+  }</script>`;
+  const contentOf = async (id) => (await stack.service.get(`/v1/files/${id}/content`)).bytes;
+
+  test("in a run's question, its resume page, callbacks, trace and recorded script", async () => {
+    const { service, site } = stack;
+    const browser = await stack.show(`<form onsubmit="event.preventDefault(); echo(copy.value)">
+      <input aria-label=Password oninput="echo(copy.value = value)"><input aria-label=Copy id=copy><button>Pay now</button></form>${ECHO}`);
+    const callback_url = site.page("");
+    const script = [
+      { action: { type: "type", text: SECRET }, target: { name: "Password" } },
+      { read: { name: "Copy" }, as: "copy" },
+      click("Pay now"),
+      { action: { type: "text" } },
+    ];
+    const request = { session_id: browser.id, script, on_withheld: "ask", trace: true, callback_url };
+    const { id, waiting } = ok(await service.post("/v1/runs?wait=60", request));
+    expect(waiting.values.map(({ value }) => value)).toEqual([SECRET, SECRET]);
+    expect((await service.as(undefined).get(new URL(waiting.resume_url).pathname)).text).toContain(SECRET);
+    ok(await service.post(`/v1/runs/${id}/resume`, { approve: true }));
+    expect(await runWhen(service, id)).toMatchObject({ status: "succeeded", outputs: { copy: SECRET } });
+
+    const [typed] = ok(await service.get(`/v1/runs/${id}/trace`)).steps;
+    expect(typed.tree_diff).toContain(SECRET);
+    expect(typed.messages).toEqual([{ role: "status", text: `Got ${SECRET}` }]);
+    expect(JSON.stringify(typed.requests)).toContain("/seen?text=");
+    expect(JSON.stringify(ok(await service.post(`/v1/runs/${id}/script`, {})).run)).toContain(SECRET);
+    const callbacks = () => site.requests.filter(({ url }) => url.href === callback_url);
+    await until(() => callbacks().length === 2);
+    for (const { body } of callbacks()) findPlantedSecret(body, "a callback");
+  });
+
+  test("in what /v1/read gives of a page or a PDF", async () => {
+    const { service, site } = stack;
+    const read = async (route, format) =>
+      ok(await service.post("/v1/read", { url: site.page(route), format, credential_ids: [loginId] }));
+    const page = `${ECHO}<script>echo(${JSON.stringify(PLANTED_SECRET)})</script>`;
+    for (const format of ["markdown", "tree"])
+      expect(await read(page, format)).toMatchObject({ title: SECRET, content: expect.stringContaining(SECRET) });
+    await expect(read(page, "pdf")).rejects.toThrow("a secret in pieces, so it was not printed");
+    const printed = await contentOf((await read(`<xmp>${PLANTED_SECRET}</xmp>`, "pdf")).file.id);
+    const { text } = await extractText(new Uint8Array(printed), { mergePages: true });
+    findPlantedSecret(text, "the printed page");
+    expect(text).toContain(SECRET);
+    expect((await read(serving(makePdf([pdfLines(`Key ${PLANTED_SECRET}`)])), "text")).content).toBe(`Key ${SECRET}`);
+  });
+
+  test("in a picture of the whole page", async () => {
+    const credential_ids = [await save("Upper", "first-secret"), await save("Lower", "other-hidden")];
+    const picture = async (text) => {
+      const url = stack.site.page(`<p style="margin-top:2000px;font:20px monospace">${text}</p>`);
+      return contentOf(ok(await stack.service.post("/v1/read", { url, format: "screenshot", credential_ids })).file.id);
+    };
+    const covered = await picture("first-secret");
+    expect([covered.equals(await picture("other-hidden")), covered.equals(await picture(""))]).toEqual([true, false]);
   });
 });
 

@@ -5,6 +5,7 @@ import { differences, emptyProfile, INVOLVEMENT, mergeProfile } from "../../src/
 import { FileRedaction } from "../../src/secrets/file-redaction.ts";
 import { maySendTo, strayingSecret } from "../../src/secrets/form-targets.ts";
 import { Redactor } from "../../src/secrets/redactor.ts";
+import { findPlantedSecret, PLANTED_SECRET } from "../support/planted-secret.ts";
 
 const RUNS = { seed: 20261231, numRuns: 100 };
 const placeholder = "{{secret:x}}";
@@ -171,4 +172,15 @@ describe("two sessions on one profile, whichever saves last", () => {
       expect(Object.fromEntries(cookies.map(({ name, value }) => [name, value]))).toEqual(expected);
     }
   });
+});
+
+test.each([
+  ["in a URL", encodeURIComponent(PLANTED_SECRET)],
+  ["in base64", Buffer.from(`ada:${PLANTED_SECRET}`).toString("base64")],
+  ["in UTF-16", Buffer.from(PLANTED_SECRET, "utf16le")],
+  ["spaced out", [...PLANTED_SECRET].join(" ")],
+  ["a letter to a line of the tree", JSON.stringify([...PLANTED_SECRET].map((key) => `listitem "${key}"`).join("\n"))],
+  ["in part", PLANTED_SECRET.slice(0, 7)],
+])("the test client notices the planted secret %s", (_, content) => {
+  expect(() => findPlantedSecret(content, "an answer")).toThrow("The planted secret is in an answer");
 });
