@@ -1,4 +1,4 @@
-// Usage: main.ts FOLDER [templates|products] [PATTERN]   docs/extractors.md says what the folder holds.
+// npm run extraction -- FOLDER [templates|products] [PATTERN]   docs/extractors.md says what the folder holds.
 import path from "node:path";
 import { startService } from "../support/service.ts";
 import { Bench } from "./bench.ts";
@@ -10,7 +10,7 @@ const SECTIONS = { templates: measureTemplates, products: measureProducts };
 
 const [folder, section, pattern = ""] = process.argv.slice(2);
 if (!folder || (section && !Object.hasOwn(SECTIONS, section))) {
-  console.error("Usage: npm run bench:extraction -- FOLDER [templates|products] [PATTERN]");
+  console.error("Usage: npm run extraction -- FOLDER [templates|products] [PATTERN]");
   process.exit(2);
 }
 
@@ -21,7 +21,9 @@ try {
   const bench = new Bench(service, standIns, id);
   for (const [name, measure] of Object.entries(SECTIONS))
     if (name === (section ?? name))
-      await measure(bench, path.resolve(folder, name), (each) => new RegExp(pattern).test(each));
+      await measure(bench, path.resolve(process.env.INIT_CWD ?? ".", folder, name), (each) =>
+        new RegExp(pattern).test(each),
+      );
 } finally {
   await service.stop();
   standIns.stop();
