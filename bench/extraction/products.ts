@@ -12,7 +12,13 @@ const OTHERS_A_PAGE = 3;
 const REQUEST = { schema: { type: "object", properties: { price: { type: "number" } } } };
 
 /** One or two digits after the last mark are cents. The answers write prices as their pages do. */
-const toNumber = (digits: string): number => Number(digits.replace(/[., ](?!\d\d?$)/g, "").replace(",", "."));
+const toNumber = (digits: string): number =>
+  Number(
+    digits
+      .trim()
+      .replace(/[., ](?!\d\d?$)/g, "")
+      .replace(",", "."),
+  );
 
 /** The first, the last and those evenly between. */
 function spread<Item>(items: Item[]): Item[] {
