@@ -1,16 +1,18 @@
-// npm run extraction -- FOLDER [templates|products] [PATTERN]   docs/extractors.md says what the folder holds.
+// npm run extraction -- FOLDER [templates|products|pdfs] [PATTERN]   docs/extractors.md says what the folder holds.
+
 import path from "node:path";
 import { startService } from "../support/service.ts";
 import { Bench } from "./bench.ts";
+import { measurePdfs } from "./pdfs.ts";
 import { measureProducts } from "./products.ts";
 import { startStandIns } from "./stand-ins.ts";
 import { measureTemplates } from "./templates.ts";
 
-const SECTIONS = { templates: measureTemplates, products: measureProducts };
+const SECTIONS = { templates: measureTemplates, products: measureProducts, pdfs: measurePdfs };
 
 const [folder, section, pattern = ""] = process.argv.slice(2);
 if (!folder || (section && !Object.hasOwn(SECTIONS, section))) {
-  console.error("Usage: npm run extraction -- FOLDER [templates|products] [PATTERN]");
+  console.error("Usage: npm run extraction -- FOLDER [templates|products|pdfs] [PATTERN]");
   process.exit(2);
 }
 

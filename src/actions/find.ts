@@ -104,8 +104,8 @@ export const find = defineAction({
       text: soughtPart,
       role: soughtPart,
       name: soughtPart,
-      row: runTarget.shape.row,
-      row_match: runTarget.shape.row_match,
+      row: runTarget.shape.row.describe("Words in its row or card"),
+      row_match: runTarget.shape.row_match.unwrap().optional(),
       max: z.int().min(1).max(1000).optional().describe("50 by default"),
     })
     .refine(

@@ -1544,9 +1544,8 @@ class FindOptions(TypedDict):
     role: NotRequired[str]
     name: NotRequired[str]
     row: NotRequired[str | list[str]]
-    """Words in the row, list item or card around the element; of a list, all"""
+    """Words in its row or card"""
     row_match: NotRequired[Literal["words", "cell", "first_cell"]]
-    """Whether row is any words there (default), a whole cell, or the row's first cell"""
     max: NotRequired[int]
     """50 by default"""
 

@@ -1621,9 +1621,8 @@ export interface ActionParams {
     text?: string;
     role?: string;
     name?: string;
-    /** Words in the row, list item or card around the element; of a list, all */
+    /** Words in its row or card */
     row?: string | string[];
-    /** Whether row is any words there (default), a whole cell, or the row's first cell */
     row_match?: "words" | "cell" | "first_cell";
     /** 50 by default */
     max?: number;
