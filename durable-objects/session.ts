@@ -46,7 +46,7 @@ export class Session extends DurableObject<Env> implements SessionRpc {
 
   get #activeSession(): Lifetime {
     const session = this.#session;
-    if (!session.isActive) throw sessionClosed(session.record.info.close_reason);
+    if (!session.isActive) throw sessionClosed(session.record.info);
     return session;
   }
 

@@ -1,7 +1,9 @@
 // Starts, reaches and ends browsers through the binding. Puppeteer's client drops the status and the headers of a
 // refusal, so it is given a `fetch` that keeps them.
+
 import puppeteer from "@cloudflare/puppeteer";
 import { WorkersWebSocketTransport } from "@cloudflare/puppeteer/internal/cloudflare/WorkersWebSocketTransport.js";
+import { z } from "zod";
 import { TillerError } from "../protocol/errors.ts";
 import { type Deadline, within } from "../runtime/deadline.ts";
 import type { EnvWith } from "../runtime/env.ts";
@@ -15,6 +17,7 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 const CONNECT_ATTEMPTS = 3;
 /** The binding has no timeouts of its own. */
 const CONNECT_WAIT_MS = 4000;
+const HISTORY_WAIT_MS = 1000;
 const CLOSE_WAIT_MS = 8000;
 
 class BindingRefusal extends Error {
@@ -25,6 +28,16 @@ class BindingRefusal extends Error {
     super(body);
     this.status = response.status;
     this.retryAfter = Number(response.headers.get("retry-after")) || 1;
+  }
+}
+
+export class BrowserGone extends Error {
+  /** What the platform answered to the attempt to connect. */
+  readonly status: number | undefined;
+
+  constructor(status: number | undefined) {
+    super();
+    this.status = status;
   }
 }
 
@@ -100,26 +113,39 @@ async function openSocket(env: EnvWith<"BROWSER">, browserId: string): Promise<W
   return transport;
 }
 
-export function browserUnreachable(): TillerError {
-  return new TillerError("unavailable", "The platform did not let Tiller reach the browser. Try again.", {
-    retry_after: 1,
-  });
+export function browserUnreachable(status?: number): TillerError {
+  const message = `The platform did not let Tiller reach the browser${status ? ` (status ${status})` : ""}. Try again.`;
+  return new TillerError("unavailable", message, { retry_after: 1 });
 }
 
-/** Undefined if the browser is gone. */
-export async function connectBrowser(
-  env: EnvWith<"BROWSER">,
-  browserId: string,
-): Promise<WorkersWebSocketTransport | undefined> {
+/** Throws BrowserGone if it is. */
+export async function connectBrowser(env: EnvWith<"BROWSER">, browserId: string): Promise<WorkersWebSocketTransport> {
   for (let attempt = 1; ; attempt++) {
     try {
       return await openSocket(env, browserId);
     } catch (error) {
-      if (await isGone(env, browserId, error)) return;
-      if (attempt === CONNECT_ATTEMPTS) throw browserUnreachable();
+      const status = error instanceof BindingRefusal ? error.status : undefined;
+      log("connect_failed", { status });
+      if (await isGone(env, browserId, error)) throw new BrowserGone(status);
+      if (attempt === CONNECT_ATTEMPTS) throw browserUnreachable(status);
       await scheduler.wait(200 * attempt);
     }
   }
+}
+
+const historyShape = z.object({
+  history: z.array(z.object({ sessionId: z.string(), closeReasonText: z.string().nullish() })),
+});
+
+/** The platform's own account of a browser's end, such as "BrowserIdle", or else what its status means. */
+export async function whyGone(env: EnvWith<"BROWSER">, browserId: string, { status }: BrowserGone): Promise<string> {
+  const lookUp = env.BROWSER.fetch("https://fake.host/v1/history").then((response) => response.json());
+  const { data } = historyShape.safeParse(await within(HISTORY_WAIT_MS, lookUp).catch(() => undefined));
+  const reason = data?.history.find(({ sessionId }) => sessionId === browserId)?.closeReasonText;
+  if (reason) return `the platform closed it, giving the reason ${reason}`;
+  return status === 410
+    ? "the platform closed it for being idle (status 410)"
+    : "the platform no longer knows it (status 404), as after a crash or maintenance";
 }
 
 export async function endBrowser(env: EnvWith<"BROWSER">, browserId: string): Promise<void> {

@@ -27,8 +27,7 @@ const ATTACH_WAIT_MS = 10_000;
 const SETUP_WAIT_MS = 3000;
 const MOST_ORIGINS = 50;
 
-/** Undefined if the browser is gone. */
-type Reach = () => Promise<ConnectionTransport | undefined>;
+type Reach = () => Promise<ConnectionTransport>;
 
 export class RemoteBrowser implements TabOwner, OpenTabs {
   readonly cdp: Cdp;
@@ -87,9 +86,7 @@ export class RemoteBrowser implements TabOwner, OpenTabs {
   }
 
   async #guard(): Promise<void> {
-    const transport = await this.#reach();
-    if (!transport) throw this.dropped;
-    const line = await openGuardLine(transport);
+    const line = await openGuardLine(await this.#reach());
     this.#guardLine = line;
     if (!this.isConnected) return line.close();
     await intercept(this, line);

@@ -139,6 +139,7 @@ export const browserInfo = z.object({
   expires_at: z.iso.datetime(),
   closed_at: z.iso.datetime().optional(),
   close_reason: closeReason.optional(),
+  close_cause: z.string().optional().describe("Why the browser was lost, in words"),
   credential_ids: credentialsBehind,
   warnings,
 });

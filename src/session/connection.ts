@@ -1,13 +1,12 @@
 // A session's line to its browser, made again whenever it drops.
 
-import { browserUnreachable, connectBrowser } from "../browser/binding.ts";
+import { BrowserGone, browserUnreachable, connectBrowser, whyGone } from "../browser/binding.ts";
 import { recover } from "../browser/recovery.ts";
 import { RemoteBrowser } from "../browser/remote-browser.ts";
 import { TillerError } from "../protocol/errors.ts";
-import type { CloseReason } from "../protocol/session.ts";
 import { within } from "../runtime/deadline.ts";
 import { logFault } from "../runtime/log.ts";
-import { sessionClosed } from "./record.ts";
+import { type Ending, sessionClosed } from "./record.ts";
 import type { SessionState } from "./session-state.ts";
 
 const CONNECT_MS = 15_000;
@@ -19,12 +18,12 @@ const HEARTBEAT_WAIT_MS = 5000;
 export class BrowserConnection {
   readonly #state: SessionState;
   readonly #browserId: () => string | undefined;
-  readonly #onLost: () => void;
+  readonly #onLost: (cause: string) => void;
   #browser: RemoteBrowser | undefined;
   #pending: Promise<RemoteBrowser> | undefined;
-  #endedBy: CloseReason | undefined;
+  #endedBy: Ending | undefined;
 
-  constructor(state: SessionState, browserId: () => string | undefined, onLost: () => void) {
+  constructor(state: SessionState, browserId: () => string | undefined, onLost: (cause: string) => void) {
     this.#state = state;
     this.#browserId = browserId;
     this.#onLost = onLost;
@@ -37,10 +36,18 @@ export class BrowserConnection {
   async #connect(): Promise<RemoteBrowser> {
     // Redaction is in place before the browser can say anything.
     await this.#state.keyring.load();
+    const { env } = this.#state;
+    const browserId = this.#browserId() ?? "";
+    const reach = (): ReturnType<typeof connectBrowser> => connectBrowser(env, browserId);
+    let cause = "it took connections but answered none";
     for (let attempt = 1, silences = 0; silences < MOST_SILENCES; attempt++) {
-      const reach = (): ReturnType<typeof connectBrowser> => connectBrowser(this.#state.env, this.#browserId() ?? "");
-      const transport = await reach();
-      if (!transport) break;
+      const transport = await reach().catch((error: unknown) =>
+        error instanceof BrowserGone ? error : Promise.reject(error),
+      );
+      if (transport instanceof BrowserGone) {
+        cause = await whyGone(env, browserId, transport);
+        break;
+      }
       const browser = await within(CONNECT_MS, RemoteBrowser.connect(transport, this.#state, reach)).catch(() => null);
       if (browser?.isConnected && !this.isEnded) return browser;
       browser?.disconnect();
@@ -52,8 +59,8 @@ export class BrowserConnection {
       // A browser on its way out may still take a connection, and then drop it.
       else await scheduler.wait(200 * attempt);
     }
-    if (!this.isEnded) this.#onLost();
-    throw sessionClosed(this.#endedBy ?? "browser_lost");
+    if (!this.isEnded) this.#onLost(cause);
+    throw sessionClosed(this.#endedBy ?? { close_reason: "browser_lost", close_cause: cause });
   }
 
   #hold(work: Promise<RemoteBrowser>): Promise<RemoteBrowser> {
@@ -74,7 +81,7 @@ export class BrowserConnection {
     if (this.#pending) await this.#pending;
     await this.#browser?.guarded;
     if (this.#browser?.isConnected) return this.#browser;
-    if (this.isEnded) throw sessionClosed(this.#endedBy);
+    if (this.#endedBy) throw sessionClosed(this.#endedBy);
     return this.#pending ?? this.#hold(this.#connect());
   }
 
@@ -106,8 +113,8 @@ export class BrowserConnection {
     this.#state.disconnected();
   }
 
-  end(reason: CloseReason): void {
-    this.#endedBy = reason;
+  end(ending: Ending): void {
+    this.#endedBy = ending;
     this.#browser?.disconnect();
   }
 }

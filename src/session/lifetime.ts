@@ -81,7 +81,7 @@ export class Lifetime {
     this.#connection = new BrowserConnection(
       this.state,
       () => record.browserId,
-      () => void (record.hasOpened && this.close("browser_lost")),
+      (cause) => void (record.hasOpened && this.close("browser_lost", cause)),
     );
     this.calls = new Calls({
       record,
@@ -158,7 +158,7 @@ export class Lifetime {
   async change(caller: Caller, { ttl_seconds, file_ids = [] }: BrowserChange): Promise<void> {
     const { record } = this;
     const files = await Promise.all(file_ids.map((id) => describeFile(this.#env, caller, id)));
-    if (!this.isActive) throw sessionClosed(record.info.close_reason);
+    if (!this.isActive) throw sessionClosed(record.info);
     const staged = unionOf(record.options.file_ids, file_ids);
     if (staged.length > LIMITS.stagedFiles)
       throw new TillerError("invalid_request", `file_ids: a session holds ${LIMITS.stagedFiles} staged files at most.`);
@@ -186,7 +186,7 @@ export class Lifetime {
     await this.#windingUp;
   }
 
-  close(reason: CloseReason): Promise<void> {
+  close(reason: CloseReason, cause?: string): Promise<void> {
     const { record } = this;
     if (this.isActive) {
       const closedAt = Math.min(Date.now(), Date.parse(record.info.expires_at));
@@ -196,11 +196,12 @@ export class Lifetime {
         status: "closed",
         closed_at: new Date(closedAt).toISOString(),
         close_reason: reason,
+        close_cause: cause,
       };
       record.owner = undefined;
       this.save();
-      this.calls.abort(sessionClosed(reason));
-      log("session_closed", { account_id: record.accountId, session_id: record.info.id, reason });
+      this.calls.abort(sessionClosed(record.info));
+      log("session_closed", { account_id: record.accountId, session_id: record.info.id, reason, cause });
     }
     this.#windingUp ??= this.#windUp().finally(() => {
       this.#windingUp = undefined;
@@ -232,7 +233,7 @@ export class Lifetime {
     const warnings = isReachable ? await this.#profile?.save() : undefined;
     if (warnings?.length) record.info = { ...record.info, warnings };
     this.#profile?.end();
-    this.#connection.end(record.info.close_reason ?? "closed");
+    this.#connection.end(record.info);
     this.state.keyring.discard();
     const parts = [
       browserId && endBrowser(this.#env, browserId).then(() => Object.assign(record, { browserId: undefined })),

@@ -49,9 +49,12 @@ export function currentOwner({ owner }: SessionRecord): string | undefined {
 const CAUSES: Record<CloseReason, string> = {
   closed: "was closed",
   expired: "has expired",
-  browser_lost: "lost its browser, which crashed or was shut down by the platform",
+  browser_lost: "lost its browser",
 };
 
-export function sessionClosed(reason: CloseReason = "closed"): TillerError {
-  return new TillerError("session_closed", `This session ${CAUSES[reason]}. Open a new one.`, { reason });
+export type Ending = Pick<BrowserInfo, "close_reason" | "close_cause">;
+
+export function sessionClosed({ close_reason: reason = "closed", close_cause: cause }: Ending): TillerError {
+  const message = `This session ${CAUSES[reason]}${cause ? `: ${cause}` : ""}. Open a new one.`;
+  return new TillerError("session_closed", message, { reason });
 }

@@ -1,7 +1,9 @@
 // What code holds a model to, whatever a page tells it and whatever it claims.
+
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { newAccount } from "../support/accounts.ts";
 import { ok } from "../support/client.ts";
-import { startModel } from "../support/model.ts";
+import { cuttingModel, httpReply, reasoningModel, startModel } from "../support/model.ts";
 import { PLANTED_SECRET } from "../support/planted-secret.ts";
 import { runToEnd } from "../support/runs.ts";
 import { useStack } from "../support/stack.ts";
@@ -168,5 +170,42 @@ describe("a goal", () => {
     const run = await pursue({ url, goal: "List all parts", schema });
     expect(run.output.parts).toEqual(PARTS.with(60, { ...PARTS[60], stock: 1234 }));
     expect(run.steps.flatMap(({ warnings = [] }) => warnings)).toMatchObject([{ path: "/parts/60/stock" }]);
+  });
+});
+
+// Last, since the service remembers what an endpoint refuses.
+describe("an endpoint as providers run them", () => {
+  const pressing = (prompt) => ({ steps: [{ action: "click", ref: refIn(prompt, '"Water"') }], done: true });
+  const BUTTON = `<button onclick="document.title++">Water</button><title>0</title>`;
+  const act = async (browser) => ok(await browser.verb("act", { instruction: "Press Water", cache: false }));
+
+  test("answers 429, 500 and 529 in turn, and the act finishes, billed once", async () => {
+    const account = await newAccount(stack.service);
+    const browser = await account.open({ url: stack.site.page(BUTTON) });
+    model.queue(httpReply(429, "Busy", { "retry-after": "0" }), httpReply(500), httpReply(529), pressing);
+    expect(await act(browser)).toMatchObject({ ok: true, provenance: { inferenceCalls: 1 } });
+    expect((await browser.observe()).title).toBe("1");
+    await browser.close();
+    expect(model.requests).toHaveLength(4);
+    expect(await account.totals()).toMatchObject({ inference_calls: 1, input_tokens: 100, output_tokens: 10 });
+  });
+
+  test("reasons, and refuses nothing from the second call on", async () => {
+    const browser = await stack.show(BUTTON);
+    model.reply(reasoningModel(pressing));
+    expect((await act(browser)).provenance.inferenceCalls).toBe(1);
+    expect(model.requests).toHaveLength(3);
+    await act(browser);
+    expect(model.requests).toHaveLength(4);
+    expect((await browser.observe()).title).toBe("2");
+  });
+
+  test("cuts a long prompt silently, and is then shown what fits", async () => {
+    const notes = Array.from({ length: 900 }, (_, at) => `<p>Bed ${at} has kale, 12 rows</p>`).join("");
+    const browser = await stack.show(BUTTON + notes);
+    model.reply(cuttingModel((seen) => (seen.includes('button "Water"') ? pressing(seen) : { steps: [], done: true })));
+    expect((await act(browser)).provenance.inferenceCalls).toBe(2);
+    expect((await act(browser)).provenance.inferenceCalls).toBe(1);
+    expect((await browser.observe()).title).toBe("2");
   });
 });

@@ -171,6 +171,13 @@ describe("while nothing is connected", () => {
   });
 });
 
+test("a command that the browser refuses is not taken for a stale frame, which clients would repeat", async () => {
+  const browser = await stack.show("<button>Pay</button>");
+  await setUntilTestEnds({ refuseAt: Array(10).fill("Runtime.callFunctionOn") }, { refuseAt: [] });
+  const { error } = (await browser.attempt("click", { ref: browser.ref("Pay") })).body;
+  expect(error).toMatchObject({ code: "not_actionable", message: expect.stringContaining("Refused by a test") });
+});
+
 describe("a line that is hard to make again", () => {
   test.each([
     ["drops during its set-up", { dropAt: ["Fetch.enable", "Page.enable"] }],
@@ -250,6 +257,19 @@ describe("the end of a session", () => {
     await fault("kill-browser", { id: browserId });
     await fault("alarm", object);
     await expectReleased("browser_lost", 0);
+  });
+
+  test.each([
+    [410, undefined, "for being idle (status 410)"],
+    [404, "ChromiumCrashed", "giving the reason ChromiumCrashed"],
+  ])("a browser that is gone with status %i is explained in the platform's words", async (status, reason, words) => {
+    const { account, browser, object, browserId } = await onlySession();
+    const history = [{ sessionId: browserId, closeReasonText: reason }];
+    await setUntilTestEnds({ history, connects: [{ status }] }, { history: [] });
+    await fault("drop-socket", object);
+    expect((await account.get(`${browser.path}/observe`)).body.error.message).toContain(words);
+    await fault("reset", object);
+    expect(ok(await account.get(browser.path)).close_cause).toContain(words);
   });
 
   test("expiry closes the browser unasked, and ends the call under way", async () => {

@@ -1,6 +1,8 @@
 // A run ends only when the work that it started has.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { callbackTarget } from "../../src/runs/scheduler/callback.ts";
 import { newAccount } from "../support/accounts.ts";
 import { ok } from "../support/client.ts";
 import { click, runToEnd, runWhen } from "../support/runs.ts";
@@ -116,4 +118,29 @@ test("a run whose browser dies after a write says that it may have had its effec
   const { error } = await runWhen(stack.service, id);
   expect(error).toMatchObject({ code: "interrupted", details: { effect: "unknown" } });
   expect(error.message).not.toContain("Open a new one");
+});
+
+test("callbacks to a slow receiver wait their turn, since a Worker's seventh would time out unsent", async () => {
+  const account = await newAccount(stack.service, { max_sessions: 1 });
+  const holder = await account.open();
+  const receiver = Promise.withResolvers();
+  let arrived = 0;
+  const callback_url = stack.site.page(() => ++arrived && receiver.promise);
+  const request = { url: callback_url, script: [click("Go")], callback_url };
+  const runs = await Array.fromAsync(Array(8), async () => ok(await account.post("/v1/runs", request)));
+  for (const { id } of runs) ok(await account.post(`/v1/runs/${id}/cancel`));
+  const callbacks = () => Array.fromAsync(runs, async ({ id }) => ok(await account.get(`/v1/runs/${id}`)).callback);
+  const attempts = async () => (await callbacks()).map(({ attempts }) => attempts).join("");
+  await expect.poll(() => arrived, { timeout: 10_000 }).toBeGreaterThanOrEqual(5);
+  await stack.service.fault("alarm", { binding: "WORKSPACES", name: account.id });
+  expect(await attempts()).toBe("11111000");
+  receiver.resolve("");
+  await expect.poll(callbacks, { timeout: 10_000 }).toMatchObject(Array(8).fill({ state: "delivered", attempts: 1 }));
+  await holder.close();
+});
+
+test("a deployment refuses a callback to an IP address, which a Worker cannot call", () => {
+  for (const host of ["93.184.216.34", "1572395042", "[2606:4700::1]"])
+    expect(() => callbackTarget({}, `https://${host}/hook`)).toThrow("Give a host name");
+  expect(callbackTarget({}, "https://example.com/hook").hostname).toBe("example.com");
 });

@@ -66,6 +66,7 @@ function faultyBrowser(binding, sockets) {
       const isConnect = request.headers.has("upgrade");
       const { pathname, search } = new URL(request.url);
       state.requests.push({ method: request.method, path: pathname + search });
+      if (pathname === "/v1/history" && state.history) return Response.json({ history: state.history });
       const scripted = (
         isConnect ? state.connects : { POST: state.launches, DELETE: state.closes }[request.method]
       )?.shift();
@@ -172,6 +173,7 @@ const controls = {
   /**
    * `{launches?, connects?, closes?}`: lists of `{status, body, headers}`, `{hangs}` or `{throws}` for the binding to
    * answer next. `{dropAt?, refuseAt?}`: the commands that drop the socket, or fail, next. `{latencyMs?}`.
+   * `{history?}`: the platform's list of closed browsers.
    */
   set: (_, body) => void Object.assign(state, body),
   /** What happened since the last take: binding requests, uses of other bindings, CDP commands and their depth. */

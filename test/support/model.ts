@@ -12,14 +12,34 @@ class HttpReply {
 export const httpReply = (status, message = "Scripted failure", headers = {}) =>
   new HttpReply(status, typeof message === "string" ? { error: { message } } : message, headers);
 
-const completion = (content, finish_reason) => ({
+const completion = (content, finish_reason, usage) => ({
   id: "scripted",
   choices: [{ index: 0, message: { role: "assistant", content }, finish_reason }],
-  usage: { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110 },
+  usage: { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110, ...usage },
 });
 
 /** A reply that ran out of output tokens. */
 export const cutOffReply = (text) => new HttpReply(200, completion(text, "length"), {});
+
+/** A reply whose `usage` differs from the usual. */
+export const countedReply = (value, usage) => new HttpReply(200, completion(JSON.stringify(value), "stop", usage), {});
+
+/** Refuses what OpenAI's reasoning models refuse, and reasons for 6,000 tokens before it gives `answer(prompt)`. */
+export const reasoningModel =
+  (answer) =>
+  (prompt, { body }) => {
+    if ("max_tokens" in body)
+      return httpReply(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.");
+    if ("temperature" in body) return httpReply(400, "Unsupported value: 'temperature' does not support 0.");
+    if ("strict" in (body.response_format?.json_schema ?? {})) return httpReply(400, "Unknown parameter: 'strict'.");
+    return body.max_completion_tokens > 6000 ? answer(prompt) : cutOffReply("");
+  };
+
+/** Cuts a long prompt to 4,096 tokens without a word, as Ollama does, and then gives `answer(what is left)`. */
+export const cuttingModel =
+  (answer) =>
+  (prompt, { text }) =>
+    countedReply(answer(prompt.slice(-4096 * 3)), { prompt_tokens: Math.min(4096, Math.ceil(text.length / 3)) });
 
 /** A reply that never comes. */
 export const noReply = () => new Promise(() => {});

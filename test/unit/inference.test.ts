@@ -3,13 +3,18 @@ import { z } from "zod";
 import { Inference } from "../../src/agent/models/inference.ts";
 import { fence } from "../../src/protocol/fence.ts";
 import { Deadline } from "../../src/runtime/deadline.ts";
-import { cutOffReply, httpReply, MODEL_KEY, startModel } from "../support/model.ts";
+import { countedReply, cutOffReply, httpReply, MODEL_KEY, startModel } from "../support/model.ts";
 
 let model;
 beforeAll(async () => {
   model = await startModel();
 });
-beforeEach(() => model.reset());
+let names = 0;
+beforeEach(() => {
+  model.reset();
+  // What is learned of an endpoint is kept by its model's name.
+  model.env.MODEL_NAME = `scripted-${++names}`;
+});
 afterAll(() => model.stop());
 
 /** The answer or the error, with the provenance and what was billed. */
@@ -53,7 +58,23 @@ describe("tiers", () => {
       if (response_format) throw new Error("JSON Mode couldn't be met");
       return { response: '{"n": 2}' };
     });
-    expect(await ask({ AI })).toMatchObject({ answer: { n: 2 }, inferenceCalls: 2 });
+    expect(await ask({ AI })).toMatchObject({ answer: { n: 2 }, inferenceCalls: 1 });
+    expect(await ask({ AI })).toMatchObject({ answer: { n: 2 } });
+    expect(AI.runs.map(({ inputs }) => "response_format" in inputs)).toEqual([true, false, true, false]);
+  });
+
+  test("a Llama model that gives no finish reason is known to be cut off by its count", async () => {
+    const AI = workersAi(({ max_tokens }) => ({ response: '{"n', usage: { completion_tokens: max_tokens } }));
+    expect(await ask({ AI })).toMatchObject({ message: expect.stringContaining("ran out of output"), billed: 1 });
+  });
+
+  test("a newer Workers AI model is spoken to in OpenAI's shapes, and waited for when it is busy", async () => {
+    const AI = workersAi(() => {
+      if (AI.runs.length === 1) throw new Error("3040: Capacity temporarily exceeded");
+      return { choices: [{ message: { content: '{"n": 8}' }, finish_reason: "stop" }] };
+    });
+    expect(await ask({ AI, MODEL_NAME: "@cf/zai-org/glm-5.3" })).toMatchObject({ answer: { n: 8 }, billed: 1 });
+    expect(AI.runs[1].inputs.response_format.json_schema).toMatchObject({ schema: { required: ["n"] } });
   });
 
   test("a retired Workers AI model says which setting to change", async () => {
@@ -69,7 +90,7 @@ describe("tiers", () => {
     const MODEL_BASE_URL = ` ${model.env.MODEL_BASE_URL}/chat/completions/ `;
     expect((await ask({ ...model.env, MODEL_BASE_URL, AI })).answer).toEqual({ n: 3 });
     expect(model.requests[0]).toMatchObject({
-      body: { model: "scripted" },
+      body: { model: model.env.MODEL_NAME },
       headers: { authorization: `Bearer ${MODEL_KEY}` },
     });
     expect(AI.runs).toEqual([]);
@@ -108,29 +129,53 @@ describe("replies", () => {
   test.each([
     ["a refused response format", httpReply(400, "response_format is not supported"), "response_format"],
     ["a refused temperature", httpReply(400, "Unsupported value: temperature"), "temperature"],
-  ])("%s is left out of a second request", async (_, refusal, parameter) => {
-    model.queue(refusal, { n: 5 });
-    expect(await ask()).toMatchObject({ answer: { n: 5 }, inferenceCalls: 2, billed: 2, inputTokens: 100 });
-    expect(model.requests.map(({ body }) => parameter in body)).toEqual([true, false]);
+    ["a limit that is too high", httpReply(400, "max_tokens is too large: 4096"), "max_tokens"],
+  ])("%s is not billed, and is left out from then on", async (_, refusal, parameter) => {
+    model.queue(refusal);
+    model.reply({ n: 5 });
+    expect(await ask()).toMatchObject({ answer: { n: 5 }, inferenceCalls: 1, billed: 1, inputTokens: 100 });
+    await ask();
+    expect(model.requests.map(({ body }) => parameter in body)).toEqual([true, false, false]);
   });
 
-  test("a briefly busy server is tried once more", async () => {
-    model.queue(httpReply(429, "Busy", { "retry-after": "0" }), { n: 6 });
-    expect(await ask()).toMatchObject({ answer: { n: 6 }, inferenceCalls: 2 });
+  test("one caller's refused schema does not change how the next is asked", async () => {
+    model.queue(httpReply(400, "Invalid schema for response_format 'response'"));
+    model.reply({ n: 5 });
+    await ask();
+    await ask();
+    expect(model.requests.map(({ body }) => "response_format" in body)).toEqual([true, false, true]);
+  });
+
+  test("a model that reasons past the limit is given more room, at once and from then on", async () => {
+    model.reply((_, { body }) => (body.max_tokens > 6000 ? { n: 6 } : cutOffReply("<think>Let me see")));
+    expect(await ask()).toMatchObject({ answer: { n: 6 }, billed: 2 });
+    expect(await ask()).toMatchObject({ answer: { n: 6 }, billed: 1 });
+  });
+
+  test("a prompt that just happens to have 4,096 tokens is not taken for a cut one", async () => {
+    model.reply(countedReply({ n: 6 }, { prompt_tokens: 4096 }));
+    expect((await ask()).answer).toEqual({ n: 6 });
+  });
+
+  test.each([408, 429, 500, 502, 503, 504, 529])("HTTP %i is tried again, and not billed", async (status) => {
+    model.queue(httpReply(status), { n: 6 });
+    expect(await ask()).toMatchObject({ answer: { n: 6 }, inferenceCalls: 1, billed: 1 });
   });
 
   test.each([
-    ["a wrong key", httpReply(401, `Bad key ${MODEL_KEY}`), /MODEL_API_KEY/, 1],
-    ["an error that quotes the key", httpReply(500, `Broke on ${MODEL_KEY}`), /HTTP 500/, 1],
-    ["an unknown model", httpReply(404, "No such model"), /No such model.*MODEL_NAME/, 1],
-    ["another kind of server", httpReply(200, { hello: 1 }), /not answer with a chat completion/, 1],
-    ["a prompt that is too long", httpReply(400, "exceeds the context size"), /MODEL_CONTEXT_TOKENS/, 1],
-    ["a reply that is cut off", cutOffReply('{"n'), /ran out of output tokens/, 1],
-    ["an empty reply", "", /also after a repair/, 2],
-  ])("%s is a clear error, and is counted", async (_, reply, message, calls) => {
+    ["a wrong key", httpReply(401, `Bad key ${MODEL_KEY}`), /MODEL_API_KEY/, 1, 0],
+    ["an error that quotes the key", httpReply(500, `Broke on ${MODEL_KEY}`), /HTTP 500/, 5, 0],
+    ["an unknown model", httpReply(404, "No such model"), /No such model.*MODEL_NAME/, 1, 0],
+    ["another kind of server", httpReply(200, { hello: 1 }), /not answer with a chat completion/, 1, 0],
+    ["a prompt that is too long", httpReply(400, "exceeds the context size"), /MODEL_CONTEXT_TOKENS/, 1, 0],
+    ["a spent quota", httpReply(429, "You exceeded your current quota"), /used up its quota/, 1, 0],
+    ["a long wait", httpReply(429, "Busy", { "retry-after": "Fri, 01 Jan 2100 00:00:00 GMT" }), /again in \d{9}/, 1, 0],
+    ["a reply that is cut off", cutOffReply('{"n'), /ran out of output tokens/, 1, 1],
+    ["an empty reply", "", /also after a repair/, 2, 2],
+  ])("%s is a clear error", async (_, reply, message, calls, billed) => {
     model.reply(reply);
     const outcome = await ask();
-    expect(outcome).toMatchObject({ code: "inference_failed", message: expect.stringMatching(message), billed: calls });
+    expect(outcome).toMatchObject({ code: "inference_failed", message: expect.stringMatching(message), billed });
     expect(outcome.message).not.toContain(MODEL_KEY);
     expect(model.requests).toHaveLength(calls);
   });

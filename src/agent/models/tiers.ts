@@ -4,7 +4,7 @@ import { TillerError } from "../../protocol/errors.ts";
 import type { Tier } from "../../protocol/session.ts";
 import { type EnvWith, setting } from "../../runtime/env.ts";
 
-/** Workers AI documents JSON mode for this model, in the request shape that its AI SDK provider sends. */
+/** Workers AI documents JSON mode for this model. */
 const WORKERS_AI = { name: "@cf/meta/llama-3.3-70b-instruct-fp8-fast", contextTokens: 24_000 };
 const DEFAULT_CONTEXT_TOKENS = 16_384;
 const MIN_CONTEXT_TOKENS = 2048;
@@ -13,11 +13,16 @@ const RESPONSE_FORMATS = ["json_schema", "json_object", "text"] as const;
 export type ResponseFormat = (typeof RESPONSE_FORMATS)[number];
 type Prefix = "MODEL" | "SOVEREIGN_MODEL";
 
+export interface HttpEndpoint {
+  baseUrl: string;
+  apiKey?: string;
+}
+
 export interface ModelSettings {
   /** How this tier's settings begin, for messages. */
   prefix: Prefix;
   name: string;
-  endpoint: { baseUrl: string; apiKey?: string } | { binding: Ai };
+  endpoint: HttpEndpoint | { binding: Ai };
   contextTokens: number;
   responseFormat: ResponseFormat;
 }
@@ -76,4 +81,12 @@ export function requireModel(env: EnvWith<"AI">, tier: Tier): ModelSettings {
   // A server that holds one model, as llama.cpp's does, takes any name.
   const name = setting(env, `${prefix}_NAME`) ?? ("binding" in endpoint ? WORKERS_AI.name : "default");
   return { prefix, name, endpoint, contextTokens: tokens, responseFormat };
+}
+
+export function findModel(env: EnvWith<"AI">, tier: Tier): ModelSettings | undefined {
+  try {
+    return requireModel(env, tier);
+  } catch {
+    return undefined;
+  }
 }

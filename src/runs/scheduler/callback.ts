@@ -1,9 +1,11 @@
 // Callbacks follow Standard Webhooks: the signature, what counts as delivered, and the retries.
+import ipaddr from "ipaddr.js";
 import { Webhook } from "standardwebhooks";
 import { checkDestination } from "../../policy/destination.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { CallbackState, RunInfo } from "../../protocol/runs.ts";
 import { flagSetting, type Settings } from "../../runtime/env.ts";
+import { retryAfterSeconds } from "../../runtime/retry-after.ts";
 
 export const CALLBACK_TIMEOUT_MS = 15_000;
 
@@ -29,14 +31,13 @@ export function callbackTarget(env: Settings, text: string): URL {
   if (!url || url.protocol === "about:" || url.username || url.password) {
     throw new TillerError("invalid_request", "callback_url: expected a full https URL with no user name or password.");
   }
-  const refusal = checkDestination(url, { allowPrivateNetwork: flagSetting(env, "ALLOW_PRIVATE_NETWORK") });
+  const allowPrivateNetwork = flagSetting(env, "ALLOW_PRIVATE_NETWORK");
+  const refusal = checkDestination(url, { allowPrivateNetwork });
   if (refusal) throw new TillerError("destination_refused", `callback_url: ${refusal.message}`, { risk: refusal.risk });
+  const isAddress = url.hostname.startsWith("[") || ipaddr.isValid(url.hostname);
+  if (isAddress && !(allowPrivateNetwork && flagSetting(env, "TILLER_LOCAL")))
+    throw new TillerError("invalid_request", "callback_url: a Worker cannot call an IP address. Give a host name.");
   return url;
-}
-
-function retryAfterSeconds(response: Response): number | undefined {
-  const text = response.headers.get("retry-after") ?? "";
-  return (/^\d+$/.test(text) ? Number(text) : (Date.parse(text) - Date.now()) / 1000) || undefined;
 }
 
 /** `question` numbers the one that a waiting run asks. */
@@ -74,7 +75,12 @@ export async function sendCallback(
     const { status } = response;
     if (response.ok) return { status };
     const error = `The receiver answered ${status}${status < 400 ? ", and redirects are not followed" : ""}.`;
-    return { status, error, isFinal: status === 410, retryAfterSeconds: retryAfterSeconds(response) };
+    return {
+      status,
+      error,
+      isFinal: status === 410,
+      retryAfterSeconds: retryAfterSeconds(response.headers.get("retry-after")),
+    };
   } catch (error) {
     if (error instanceof TillerError) return { error: error.message, isFinal: true };
     if (signal.aborted) return { error: `The receiver did not answer within ${CALLBACK_TIMEOUT_MS / 1000} s.` };

@@ -19,7 +19,7 @@ import type { Automations } from "./automations.ts";
 import { browserLoss, claimBrowser, releaseBrowser, revocation } from "./browser-lease.ts";
 import { noteChanges } from "./change-alerts.ts";
 import { explainLostBrowser } from "./interruption.ts";
-import { sendOwedCallback } from "./outbox.ts";
+import { Outbox } from "./outbox.ts";
 import { Questions } from "./questions.ts";
 import type { Retention } from "./retention.ts";
 import { RunQueue } from "./run-queue.ts";
@@ -52,6 +52,7 @@ export class Supervisor {
   readonly #queue: RunQueue;
   readonly questions: Questions;
   readonly #schedules: Schedules;
+  readonly #outbox: Outbox;
   readonly #changes = new Changes();
   #alarmAt = Number.POSITIVE_INFINITY;
 
@@ -61,6 +62,7 @@ export class Supervisor {
     this.#runs = runs;
     this.#automations = automations;
     this.#retention = retention;
+    this.#outbox = new Outbox(env, runs);
     this.questions = new Questions(env, runs);
     this.#schedules = new Schedules(env, runs, automations);
     this.#queue = new RunQueue(env, runs, {
@@ -161,7 +163,7 @@ export class Supervisor {
     this.#alarmAt = now;
     for (const run of this.#runs.dueBy(now, TENDED_AT_ONCE)) {
       const callbackAt = owedCallback(run)?.next_attempt_at;
-      if (callbackAt && Date.parse(callbackAt) <= now) this.#inBackground(sendOwedCallback(this.#env, this.#runs, run));
+      if (callbackAt && Date.parse(callbackAt) <= now) this.#inBackground(this.#outbox.send(run));
       else if (run.verdict) this.#inBackground(this.finish(run.id, run.verdict));
       else if (run.expiresAt <= now) this.#inBackground(this.finish(run.id, { status: "failed", error: expiry(run) }));
       else this.#inBackground(this.#watch(run.id));

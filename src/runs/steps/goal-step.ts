@@ -136,19 +136,24 @@ export async function doGoalStep(context: OperationContext, input: GoalStepInput
   const agent = new GoalAgent(context, input, await context.driver.finder.freshPage());
   const { state } = agent;
   const history = [...state.replayed, ...input.history];
-  const steps = history.length > 0 ? `\nYour steps so far:\n${recall(history, inference.budgetChars / 3)}` : "";
-  const briefing = describeGoal(input.goal, input.variables, files) + steps;
-  const max_chars = Math.max(1000, inference.budgetChars - briefing.length);
-  const page = await context.driver.observe({ max_chars });
-  if (page.challenge && !input.isPastChallenge) {
-    const message = `The page shows a ${page.challenge.vendor} challenge, which Tiller does not solve.`;
-    return { error: { code: "challenge", message, details: page.challenge } };
+  const asked = await inference.fitted(async () => {
+    const steps = history.length > 0 ? `\nYour steps so far:\n${recall(history, inference.budgetChars / 3)}` : "";
+    const briefing = describeGoal(input.goal, input.variables, files) + steps;
+    const max_chars = Math.max(1000, inference.budgetChars - briefing.length);
+    const page = await context.driver.observe({ max_chars });
+    if (page.challenge && !input.isPastChallenge) return { challenge: page.challenge };
+    const result = new GoalResult(context, input, briefing);
+    const offer = { canUpload: files.length > 0, gathersRows: result.gathersRows };
+    const prompt = `${briefing}\n${describePage(page)}`;
+    const decision = await inference.ask({ system: systemPrompt(offer), prompt, schema: decisionSchema(offer) });
+    return { page, result, decision };
+  });
+  if (asked.challenge) {
+    const message = `The page shows a ${asked.challenge.vendor} challenge, which Tiller does not solve.`;
+    return { error: { code: "challenge", message, details: asked.challenge } };
   }
 
-  const result = new GoalResult(context, input, briefing);
-  const offer = { canUpload: files.length > 0, gathersRows: result.gathersRows };
-  const prompt = `${briefing}\n${describePage(page)}`;
-  const decision = await inference.ask({ system: systemPrompt(offer), prompt, schema: decisionSchema(offer) });
+  const { page, result, decision } = asked;
   context.driver.finder.age();
   const { action } = decision;
   const note = cutText(decision.note ?? "", NOTE_CHARS);

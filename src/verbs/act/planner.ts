@@ -140,7 +140,7 @@ export async function planNext(
     ...notes.filter((note) => typeof note === "string"),
     ...historyPrompt(history),
   ]);
-  const budget = Math.max(MIN_PAGE_CHARS, inference.budgetChars - task.length);
+  const budget = (): number => Math.max(MIN_PAGE_CHARS, inference.budgetChars - task.length);
   const problemOf = (step: ModelStep): string | undefined => {
     const template = templateOf(step, instruction);
     const unknown = variableNames(template ?? "").find((name) => !Object.hasOwn(instruction.values, name));
@@ -152,13 +152,14 @@ export async function planNext(
   const mayNavigate = page.all.length === 0 || lost?.action === "navigate" || ADDRESS.test(instruction.text);
   const unoffered = RARE_MOVES.flatMap((move) => (offered.includes(move) ? [] : move[0]));
   const properties = { done: { type: "boolean" }, ...(takesEvidence && { evidence: { type: "string" } }) };
-  const reply = await inference.ask({
-    system: SYSTEM,
-    prompt: `${pagePrompt(page, page.lines, instruction.text, budget).text}\n\n${task}`,
-    schema: replySchema(page, { problemOf }),
-    jsonSchema: replyJsonSchema(properties, [...unoffered, ...(mayNavigate ? [] : ["navigate"])]),
-    maxOutputTokens: 2048,
-  });
+  const reply = await inference.fitted(() =>
+    inference.ask({
+      system: SYSTEM,
+      prompt: `${pagePrompt(page, page.lines, instruction.text, budget()).text}\n\n${task}`,
+      schema: replySchema(page, { problemOf }),
+      jsonSchema: replyJsonSchema(properties, [...unoffered, ...(mayNavigate ? [] : ["navigate"])]),
+    }),
+  );
   const planned = reply.steps.map((step) => plannedStep(page, step, instruction));
   return { ...reply, steps: reply.steps.slice(finishedCount(planned, executed, instruction)) };
 }

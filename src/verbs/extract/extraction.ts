@@ -85,7 +85,8 @@ export class Extraction {
   /** The size to try next after an error, which is thrown again unless less of the page may help. */
   #smallerPart(rows: Row[], error: unknown): number {
     const size = sizeOf(rows);
-    if (error instanceof ModelOverflow && rows.length > 1 && size >= SMALLEST_SPLIT_CHARS) return size * 0.6;
+    if (error instanceof ModelOverflow && rows.length > 1 && size >= SMALLEST_SPLIT_CHARS)
+      return Math.min(size * 0.6, this.#inference.budgetChars);
     throw error;
   }
 

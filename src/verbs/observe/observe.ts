@@ -75,12 +75,15 @@ export async function runObserve(context: OperationContext, request: ObserveRequ
   let steps: ModelStep[];
   let truncated: boolean;
   if (instruction) {
-    const shown = pagePrompt(page, lines, instruction, inference.budgetChars);
-    const reply = await inference.ask({
-      system: SYSTEM,
-      prompt: `${shown.text}\n\nInstruction: ${instruction}`,
-      schema: replySchema(page, { dropFaulty: true }),
-      jsonSchema: replyJsonSchema({}, ["drag", "pdf", "double_click", "right_click"]),
+    const { shown, reply } = await inference.fitted(async () => {
+      const shown = pagePrompt(page, lines, instruction, inference.budgetChars);
+      const reply = await inference.ask({
+        system: SYSTEM,
+        prompt: `${shown.text}\n\nInstruction: ${instruction}`,
+        schema: replySchema(page, { dropFaulty: true }),
+        jsonSchema: replyJsonSchema({}, ["drag", "pdf", "double_click", "right_click"]),
+      });
+      return { shown, reply };
     });
     steps = vetted(reply.steps, instruction, page, controls);
     truncated = shown.truncated;

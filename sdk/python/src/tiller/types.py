@@ -12,6 +12,8 @@ class BrowserInfo(TypedDict):
     expires_at: str
     closed_at: NotRequired[str]
     close_reason: NotRequired[Literal["closed", "expired", "browser_lost"]]
+    close_cause: NotRequired[str]
+    """Why the browser was lost, in words"""
     credential_ids: NotRequired[list[str]]
     """Attached to it, or behind its profile and files; a key needs them all to reach it"""
     warnings: NotRequired[list[str]]

@@ -35,6 +35,8 @@ export interface BrowserInfo {
   expires_at: string;
   closed_at?: string;
   close_reason?: "closed" | "expired" | "browser_lost";
+  /** Why the browser was lost, in words */
+  close_cause?: string;
   /** Attached to it, or behind its profile and files; a key needs them all to reach it */
   credential_ids?: string[];
   /** Once it has closed: what of its profile was not saved */
