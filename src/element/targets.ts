@@ -15,16 +15,15 @@ function isInRow({ line, subject, values }: Control, { row, row_match = "words" 
   const { row: text = "", rowWithValues = "", parts = [] } = line.details ?? {};
   const lines = subject.map(fold);
   // A part that the subject does not bear out has been redacted there.
-  const cells = [
-    ...lines,
-    ...values.map(fold),
-    ...parts.map(fold).filter((part) => lines.some((each) => each.includes(part))),
-  ];
+  const ownParts = parts.map(fold).filter((part) => lines.some((each) => each.includes(part)));
+  const cells = [...lines, ...values.map(fold), ...ownParts];
+  const [first = ""] = lines;
   return [row ?? []].flat().every((wanted, index) => {
     if (row_match === "words") return [text, rowWithValues, subject.join(" ")].some((each) => hasWords(each, wanted));
     const cell = fold(wanted);
     const opensRow = (): boolean =>
-      lines[0]?.replace(/^[^\p{L}\p{N}]+/u, "").startsWith(cell) || lines[0]?.startsWith(cell) || false;
+      first === cell ||
+      (ownParts.includes(cell) && [first, first.replace(/^[^\p{L}\p{N}]+/u, "")].some((text) => text.startsWith(cell)));
     return cell !== "" && cells.includes(cell) && (row_match === "cell" || index > 0 || opensRow());
   });
 }

@@ -160,9 +160,13 @@ const unconfirmedResult: Rule = ({ evidence }) => {
 const TRUSTED_ADVICE = 'If the page heeds only real input, use input: "trusted".';
 
 const nothingHappened: Rule = ({ evidence }) => {
-  const { expectsChange, hasChanged, requests, dialogs, isSynthetic } = evidence;
+  const { expectsChange, hasChanged, requests, dialogs, isSynthetic, errors } = evidence;
   if (!expectsChange || hasChanged || requests.length > 0 || dialogs.length > 0) return;
-  const message = sentences("Nothing changed on the page, and nothing was sent.", isSynthetic && TRUSTED_ADVICE);
+  const nothing = "Nothing changed on the page, and nothing was sent.";
+  // The page did heed the step, and an error says already what stopped it.
+  const cause = errors.find(({ kind }) => kind === "page_error" || kind === "too_many_tabs");
+  if (cause) return unknown(sentences(nothing, cutText(cause.message, LONGEST_QUOTE)));
+  const message = sentences(nothing, isSynthetic && TRUSTED_ADVICE);
   return { ...unknown(message), error: { kind: "no_effect", message } };
 };
 

@@ -7,6 +7,7 @@ import { wordsOf } from "../text/words.ts";
 import { attribute, childrenOf, closest, contains, findInLightDom, matches, nextElement, parentOf } from "./dom.ts";
 import { isTextControl, rawValue } from "./fields.ts";
 import { elementOfItem } from "./items.ts";
+import { LOAD_MORE } from "./read/pagination.ts";
 import { textPieces } from "./read/surroundings.ts";
 import type { Item } from "./read/walk.ts";
 import { blockAround, DIALOG } from "./subject.ts";
@@ -153,6 +154,8 @@ export function isOwnDoing(
     if (isAboutAnother || !recent.some(wasRenamed)) return false;
   } else if (lost.length === 0) return near.length > 0 && gained.length > 0;
   else if (gained.length === 0 && lost.every((text) => results.includes(text))) return true;
+  // What stands beside such a button is the list's last entry, and not what it acts on.
+  if (!seen.isItem && LOAD_MORE.test(now.name) && recent.some((action) => action.control === control)) return true;
   // A row that has lost most of its words is another row.
   const [words, wordsNow] = [wordsOf(seen.subject.join(" ")), new Set(wordsOf(now.subject.join(" ")))];
   if (seen.isItem && words.filter((word) => !wordsNow.has(word)).length * 2 > words.length) return false;

@@ -147,7 +147,7 @@ const textNodesOf = memoized((element) => textPieces([element], { visibleOnly: t
 /** The texts of their own elements that a row's lines are made of, such as a name and the price beside it. */
 export function partsOfSubject(control: Element, subject: readonly string[], item: Item | undefined): string[] {
   if (!item || !subject.some((piece) => piece.includes(" "))) return [];
-  const isPart = (text: string): boolean => subject.some((piece) => piece !== text && piece.includes(text));
+  const isPart = (text: string): boolean => !subject.includes(text) && subject.some((piece) => piece.includes(text));
   return textNodesOf(elementOfItem(control, item)).filter((text) => /[\p{L}\p{N}]/u.test(text) && isPart(text));
 }
 

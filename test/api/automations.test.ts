@@ -329,7 +329,7 @@ test("after the service is killed, the open run ends truthfully, the queued one 
   const callback = await until(() => requestsTo(callback_url)[0]);
   expect(new Webhook(open.callback_secret).verify(callback.body, callback.headers)).toMatchObject({
     status: "failed",
-    error: { code: expect.stringMatching(/^(session_closed|outcome_unknown)$/) },
+    error: { code: "interrupted", details: { effect: "unknown" } },
     steps: [{ ok: true }, { ok: false }],
   });
   expect(requestsTo(clicked)).toHaveLength(1);

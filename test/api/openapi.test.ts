@@ -5,6 +5,7 @@ import { ok } from "../support/client.ts";
 import { startModel } from "../support/model.ts";
 import { newGrant } from "../support/oauth.ts";
 import { useStack } from "../support/stack.ts";
+import { plan } from "../support/verbs.ts";
 
 let model;
 let spec;
@@ -117,6 +118,11 @@ test("every operation's real request and answer fit the document", async () => {
 
   const { candidates } = await call("POST /v1/sessions/{id}/observe", { ids: id, body: { includeTree: true } });
   await call("POST /v1/sessions/{id}/act", { ids: id, body: { steps: [{ ...candidates[0], value: "Tea" }] } });
+  model.reply(plan([["type", "Item", "Rye"]]));
+  const { provenance } = await call("POST /v1/sessions/{id}/act", {
+    ids: id,
+    body: { instruction: "Type Rye into Item" },
+  });
   model.reply({ name: "Not on the page" });
   const schema = { type: "object", properties: { name: { type: "string" } } };
   await call("POST /v1/sessions/{id}/extract", { ids: id, body: { schema } });
@@ -128,6 +134,8 @@ test("every operation's real request and answer fit the document", async () => {
   const run = await call("POST /v1/runs", { body: { session_id: id, script } });
   const finishedAt = async () => (await call("GET /v1/runs/{id}", { ids: run.id })).finished_at;
   await expect.poll(finishedAt, { timeout: 30_000 }).toBeTruthy();
+  const reads = [{ action: { type: "navigate", url } }, { read: { role: "heading" }, as: "title" }];
+  const read = await call("POST /v1/runs", { query: "?wait=30", body: { session_id: id, script: reads } });
   const automation = await call("POST /v1/automations", {
     body: { name: "List", auth: "token", run: { session_id: id, script } },
   });
@@ -137,6 +145,27 @@ test("every operation's real request and answer fit the document", async () => {
     ...delivery,
   });
   await call("POST /v1/runs/{id}/cancel", { ids: run_id });
+  await call("POST /v1/runs/{id}/script", { ids: read.id, body: {} });
+  for (const kind of ["browsers", "sessions"]) await call(`POST /v1/${kind}/{id}/script`, { ids: id, body: {} });
+  await call("GET /v1/automations/{id}/versions/{version}", { ids: [automation.id, 1] });
+
+  const asks = { name: "Asks", run: { session_id: id, script: [{ ask: { prompt: "Code?" }, as: "code" }] } };
+  const asking = await call("POST /v1/automations", { body: asks });
+  const start = () => call("POST /v1/automations/{id}/runs", { ids: asking.id, query: "?wait=30", body: {} });
+  const finish = ({ id }) => call("GET /v1/runs/{id}", { ids: id, query: "?wait=30" });
+  await finish(await call("POST /v1/runs/{id}/resume", { ids: (await start()).id, body: { value: "1" } }));
+  const link = (await start()).waiting.resume_url.split("/").at(-1);
+  await call("GET /v1/resume/{id}", { ids: link });
+  // Only a challenge has a screen.
+  await call("POST /v1/resume/{id}/screen", { ids: link, body: {}, fails: true });
+  untried.delete("POST /v1/resume/{id}/screen");
+  await finish(await call("POST /v1/resume/{id}", { ids: link, body: { value: "2" } }));
+
+  const examples = [{ url: stack.site.page("<h1>Tea</h1>"), data: { name: "Tea" } }];
+  const extractor = await call("POST /v1/extractors", { body: { schema, examples } });
+  await call("POST /v1/extractors/{id}/examples", { ids: extractor.id, body: { examples } });
+  await call("POST /v1/extract", { body: { url: examples[0].url, extractor: extractor.id } });
+  await call("POST /v1/read", { body: { url: examples[0].url } });
   await call("PATCH /v1/browsers/{id}", { ids: id, body: { ttl_seconds: 600 } });
   await call("DELETE /v1/browsers/{id}", { ids: id });
 
@@ -158,6 +187,8 @@ test("every operation's real request and answer fit the document", async () => {
     keys: (await call("POST /v1/keys", { body: keyBody })).id,
     grants: await newGrant(stack.service, stack.service.key),
     accounts: account.id,
+    plans: provenance.planId,
+    extractors: extractor.id,
   };
   for (const method of ["PATCH", "PUT", "GET", "DELETE"]) {
     for (const route of [...untried].filter((candidate) => candidate.startsWith(method))) {

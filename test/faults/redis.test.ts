@@ -73,8 +73,11 @@ test("the plan cache keeps text as text for one account, and any fault of Redis 
   for (const mode of ["down", "slow", "wrong", "unauthorized"]) {
     const impatient = { ...redis.env, TILLER_REDIS_TIMEOUT_MS: mode === "slow" ? "50" : "2000" };
     redis.setMode(mode);
-    for (const use of [readCache, writeCache]) {
-      expect(await use(impatient, "first", "plan", "456", 600), mode).toBeUndefined();
+    for (const [use, miss] of [
+      [readCache, undefined],
+      [writeCache, false],
+    ]) {
+      expect(await use(impatient, "first", "plan", "456", 600), mode).toBe(miss);
       vi.setSystemTime(Date.now() + 5000);
     }
   }

@@ -80,10 +80,10 @@ test.each([true, false])(
       `<div>${title}</div><div><button onclick="log(parentNode.previousSibling.textContent)">Edit</button></div>`;
     const browser =
       await show(`<div id=rows>${row("Ticket 7")}</div><script>fetch("${stack.site.page(() => turn.promise)}").then(() => {
-    rows.append(...rows.cloneNode(true).childNodes); rows.firstChild.textContent = "Ticket 8"; document.title = "Moved" })</script>`);
+    rows.append(...rows.cloneNode(true).childNodes); rows.firstChild.textContent = "Ticket 8" })</script>`);
     const ref = browser.ref("Edit");
     turn.resolve("");
-    if (reads) while ((await browser.observe()).title !== "Moved");
+    if (reads) while (!(await browser.observe()).tree.includes("Ticket 8"));
     else while (!(await browser.act("text")).text.includes("Ticket 8"));
     expect((await browser.attempt("click", { ref })).status).toBe(422);
     expect(await logOf(browser)).toEqual([]);
@@ -174,7 +174,7 @@ describe("in a script", () => {
 
 describe.each(["encoded-ids-v1", "encoded-ids-v2"])("the stored steps of %s", (sample) => {
   const pages = JSON.parse(fs.readFileSync(new URL(`../fixtures/stored/${sample}.json`, import.meta.url), "utf8"));
-  const LOG_CLICKS = `<script>addEventListener("click", (event) => { event.preventDefault(); log(event.target.closest("[data-is]").dataset.is) })</script>`;
+  const LOG_CLICKS = `<script>addEventListener("click", (event) => { if (event.target.type !== "checkbox") event.preventDefault(); log(event.target.closest("[data-is]").dataset.is) })</script>`;
 
   test.each(pages)("find their elements, and no other record's: $name", async ({ html, other, steps }) => {
     const clicks = steps.map(({ step }) => ({ ...step, action: "click" }));

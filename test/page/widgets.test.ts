@@ -104,10 +104,10 @@ test("Tom Select: the form holds exactly the values asked for, or what it held",
 
 test("Fomantic UI: drop-downs without ARIA are chosen from, and their old labels removed", async () => {
   const browser = await show("fomantic.js");
-  const refShowing = (text) => new RegExp(`\\[ref=(\\w+)\\].*"${text}"`).exec(browser.last.tree)[1];
-  await browser.act("select", { ref: refShowing("Choose area"), values: ["Docs"] });
-  await browser.act("select", { ref: refShowing("Bug"), values: ["Feature", "Docs"] });
-  const chosen = await browser.act("select", { ref: refShowing("Feature"), values: ["Bug"] });
+  const [, area, labels] = browser.last.targets.filter(({ role }) => role === "combobox").map(({ ref }) => ref);
+  await browser.act("select", { ref: area, values: ["Docs"] });
+  await browser.act("select", { ref: labels, values: ["Feature", "Docs"] });
+  const chosen = await browser.act("select", { ref: labels, values: ["Bug"] });
   expect(state(chosen)).toBe("kind=&area=2&labels=1&topics=1");
 });
 
@@ -284,8 +284,9 @@ describe("patterns of other libraries, reduced", () => {
 
   test("a field that passes its text on unseen gets it once, and is no failure", async () => {
     const browser = await stack.show(`<div style="height:60px"><textarea aria-label=Shell style="opacity:0"
-      oninput="document.title += value; value = ''"></textarea></div>`);
-    expect(await browser.type("Shell", "uptime")).toMatchObject({ title: "uptime", outcome: { verdict: "unknown" } });
+      oninput="location.hash += value; value = ''"></textarea></div>`);
+    const { url, outcome } = await browser.type("Shell", "uptime");
+    expect([new URL(url).hash, outcome.verdict]).toEqual(["#uptime", "unknown"]);
   });
 
   test("a drawn slider is stepped to a value, or put back", async () => {

@@ -229,7 +229,7 @@ const CASES = {
     },
     python: 'result = client.runs.wait(client.runs.create(goal="Look", idempotency_key="mine")["id"])["status"]',
     answers: [OPENED, ...["queued", "running", "failed"].map((status) => ({ body: { status } }))],
-    requests: ['POST /v1/runs {"goal":"Look"}', ...Array(3).fill("GET /v1/runs/b")],
+    requests: ['POST /v1/runs {"goal":"Look"}', ...Array(3).fill("GET /v1/runs/b?wait=45")],
     key: "mine",
     outcome: { result: "failed" },
   },
@@ -237,7 +237,7 @@ const CASES = {
     ts: ({ client }) => client.runs.wait("b", { timeoutMs: 0 }),
     python: 'client.runs.wait("b", timeout_ms=0)',
     answers: [{ body: { status: "running" } }],
-    requests: ["GET /v1/runs/b"],
+    requests: ["GET /v1/runs/b?wait=0"],
     outcome: { code: "client_timeout" },
   },
   "plans are listed and dropped": {

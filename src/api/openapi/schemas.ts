@@ -8,7 +8,7 @@ import { deletion } from "../../protocol/listing.ts";
 import { findResult, observation, preview, target, textResult } from "../../protocol/observation.ts";
 import { provenance } from "../../protocol/provenance.ts";
 import { runError, runInfo, runRequest, runSummary } from "../../protocol/runs.ts";
-import { runTarget, scriptItem } from "../../protocol/script.ts";
+import { condition, runTarget, scriptItem } from "../../protocol/script.ts";
 import { browserInfo, sessionInfo } from "../../protocol/session.ts";
 import { usageReport } from "../../protocol/usage.ts";
 import { credentialChange, credentialInfo, profileInfo } from "../../protocol/vault.ts";
@@ -23,6 +23,7 @@ export const COMPONENT_PATH = "#/components/schemas/";
 const SHARED: Record<Direction, Record<string, z.ZodType>> = {
   input: {
     ActRequest: actRequest,
+    Condition: condition,
     CredentialChange: credentialChange,
     RunRequest: runRequest,
     RunTarget: runTarget,

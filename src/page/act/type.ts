@@ -2,7 +2,7 @@
 import type { TypeRequest, TypeResult } from "../contract.ts";
 import { findAll, focusedElement, isConnected, isRendered, matches } from "../dom.ts";
 import { Refusal } from "../errors.ts";
-import { isEditor, isTextControl } from "../fields.ts";
+import { isEditor, isTextControl, rawValue } from "../fields.ts";
 import { FORMATTED_INPUTS } from "../read/states.ts";
 import { currentAction, sleep, startAction, until, yieldToPage } from "../settle.ts";
 import { editContextOf, faceOf } from "../widgets.ts";
@@ -10,7 +10,7 @@ import { boxAfter, boxesFrom } from "./boxes.ts";
 import { isCodeEditor, keepDraft, keyFieldBehind, terminalAround } from "./editors.ts";
 import { hasFocus } from "./focus.ts";
 import { setFormatted } from "./formatted-input.ts";
-import { insertAtOnce, insertCharacter, selectContent } from "./keystrokes.ts";
+import { insertAtOnce, insertCharacter, selectContent, setValue } from "./keystrokes.ts";
 import { beginOn, describe, reach, requireEnabled, requireWritable } from "./reach.ts";
 import { setSlider } from "./slider.ts";
 import { typeCode, typeIntoTerminal } from "./type-code.ts";
@@ -154,8 +154,12 @@ export async function type(request: TypeRequest): Promise<TypeResult> {
     typeInto(attempt, field, () => insertAtOnce(field, request.text, request.secret !== undefined));
     // Some masks take only one keystroke at a time.
     if (replaces && request.text && !(await hasArrived(attempt)) && focusedElement() === field) {
+      const left = rawValue(field);
       selectContent(field);
       insertAtOnce(field, "");
+      // One that writes each key itself has taken the first, and may heed no deletion.
+      if (isTextControl(field) && field.value === left) setValue(field, attempt.before.get(field)?.value ?? "");
+      selectContent(field);
       await typeByCharacter(attempt, boxes);
     }
   }

@@ -1,4 +1,5 @@
 // Ways to save a file that would open a dialog which nobody can see, or end with their frame.
+import { PRINTABLE_TYPE } from "../contract.ts";
 import { HANDOVER } from "./messages.ts";
 import { wrap } from "./wrap.ts";
 
@@ -20,6 +21,13 @@ export function handOver(detail: unknown): boolean {
     // It is of another origin.
     return false;
   }
+}
+
+/** A popup that its opener has written into has no isolated world to copy it, so its opener saves its markup. */
+export function printThroughOpener(): void {
+  const base = Object.assign(document.createElement("base"), { href: document.baseURI }).outerHTML;
+  const blob = new Blob([`<!doctype html>${base}${document.documentElement.outerHTML}`], { type: PRINTABLE_TYPE });
+  handOver({ blob, filename: `${document.title.trim() || "page"}.pdf` });
 }
 
 export function replacePrint(printNow: () => void): void {

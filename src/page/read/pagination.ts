@@ -6,7 +6,7 @@ const NEXT =
   /^(go to )?(next|older)( (page|posts|results|entries|\d+))?$|^(weiter|nächste( seite)?|(page )?suivante?|(página )?siguiente|avanti|successiv[ao]|próxim[ao]|volgende|下一[页頁]|次へ|次のページ)$/i;
 const PREVIOUS =
   /^(go to )?(prev(ious)?|newer)( (page|posts|results|entries|\d+))?$|^(zurück|vorherige( seite)?|(page )?précédente?|(página )?anterior|precedente|vorige|上一[页頁]|前へ|前のページ)$/i;
-const LOAD_MORE =
+export const LOAD_MORE =
   /^((load|show|view|see) more\b.{0,20}|more results|mehr (laden|anzeigen)|(voir|afficher|charger) plus|(cargar|ver|mostrar) más|加载更多|もっと見る)$/i;
 const PAGE_NUMBER = /^((go to )?(page|seite|página) )?\d{1,5}$/i;
 const ARROWS = /^[\s<>«»‹›←→.…]+|[\s<>«»‹›←→.…]+$/g;

@@ -90,7 +90,7 @@ class Runs(_ReadableCollection[types.RunInfo]):
         """The run once it has ended or waits for a person: check `status`."""
         ends_at = time.monotonic() + timeout_ms / 1000
         while True:
-            query = {"wait": max(0, min(self._transport.wait_seconds, ends_at - time.monotonic()))}
+            query = {"wait": f"{max(0, min(self._transport.wait_seconds, ends_at - time.monotonic())):g}"}
             run = cast(types.RunInfo, self._transport.json("GET", item_path(self._path, id), query=query))
             if run["status"] not in ("queued", "running"):
                 return run
