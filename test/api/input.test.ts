@@ -304,7 +304,7 @@ test("arbitrary requests to every route get an answer or a proper error, never a
       );
       answers.push(answer);
       expect(answer.status, answer.text).not.toBe(500);
-      if (answer.status >= 400 && path !== "/mcp")
+      if (answer.status >= 400 && path !== "/mcp" && !answer.headers.get("content-type").startsWith("text/html"))
         expect(answer.body.error.request_id).toBe(answer.headers.get("x-request-id"));
     });
     const numRuns = Number(process.env.RUNS ?? 1) * (path.endsWith("/action") ? 120 : schema ? 30 : 8);

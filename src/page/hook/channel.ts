@@ -39,10 +39,9 @@ function listen(line: EventTarget): void {
     const { url, blob } = Object(detail);
     if (blob instanceof Blob) noteBlob(String(url), blob);
   });
-  line.addEventListener(MESSAGE.print, (event) => {
-    event.preventDefault();
-    savePrintedPage((detail) => !line.dispatchEvent(new CustomEvent(MESSAGE.handOver, { detail, cancelable: true })));
-  });
+  onDetail(MESSAGE.print, () =>
+    savePrintedPage((detail) => !line.dispatchEvent(new CustomEvent(MESSAGE.handOver, { detail, cancelable: true }))),
+  );
   onDetail(MESSAGE.save, (file) => file instanceof File && saveBlob(file, file.name));
   onDetail(MESSAGE.lateTimer, () => {
     isTimerLate = true;

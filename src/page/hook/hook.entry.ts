@@ -5,7 +5,7 @@ import { trackLateWork } from "./late-work.ts";
 import { channel, send, sendElement } from "./line.ts";
 import { reportListeners } from "./listeners.ts";
 import { HELLO, MESSAGE } from "./messages.ts";
-import { handOver, printThroughOpener, replacePrint, replaceSavePicker } from "./saving.ts";
+import { handOver, replacePopupPrint, replacePrint, replaceSavePicker } from "./saving.ts";
 import { endAction, nextDue, nextLateDue, resumeAction, startAction, trackTimers } from "./timers.ts";
 import { apply, wrap } from "./wrap.ts";
 
@@ -61,6 +61,7 @@ if (dispatchEvent.call(window, new FocusEvent(HELLO, { relatedTarget: channel, c
   reportDroppedFiles();
   reportClosedRoots();
   reportBlobs();
-  replacePrint(() => send(MESSAGE.print, true) || printThroughOpener());
+  replacePrint(() => send(MESSAGE.print, true));
+  replacePopupPrint((file) => send(MESSAGE.save, file));
   replaceSavePicker((file) => send(MESSAGE.save, file));
 }

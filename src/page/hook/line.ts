@@ -6,9 +6,8 @@ const { dispatchEvent } = EventTarget.prototype;
 
 export const channel = document.createComment("");
 
-/** True if the other end says that it has dealt with it. */
-export function send(type: string, detail: unknown): boolean {
-  return !apply(dispatchEvent, channel, [new CustomEvent(type, { detail, cancelable: true })]);
+export function send(type: string, detail: unknown): void {
+  apply(dispatchEvent, channel, [new CustomEvent(type, { detail })]);
 }
 
 /** Unlike `relatedTarget`, `submitter` still names an element inside a shadow root. It takes only HTML elements. */

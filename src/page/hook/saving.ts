@@ -1,7 +1,7 @@
 // Ways to save a file that would open a dialog which nobody can see, or end with their frame.
 import { PRINTABLE_TYPE } from "../contract.ts";
 import { HANDOVER } from "./messages.ts";
-import { wrap } from "./wrap.ts";
+import { apply, wrap } from "./wrap.ts";
 
 const BUCKET = "tiller-saved-files";
 
@@ -23,18 +23,31 @@ export function handOver(detail: unknown): boolean {
   }
 }
 
-/** A popup that its opener has written into has no isolated world to copy it, so its opener saves its markup. */
-export function printThroughOpener(): void {
-  const base = Object.assign(document.createElement("base"), { href: document.baseURI }).outerHTML;
-  const blob = new Blob([`<!doctype html>${base}${document.documentElement.outerHTML}`], { type: PRINTABLE_TYPE });
-  handOver({ blob, filename: `${document.title.trim() || "page"}.pdf` });
+export function replacePrint(printNow: () => void, view: Window = window): void {
+  wrap(view, "print", () => {
+    view.dispatchEvent(new Event("beforeprint"));
+    printNow();
+    view.dispatchEvent(new Event("afterprint"));
+  });
 }
 
-export function replacePrint(printNow: () => void): void {
-  wrap(window, "print", () => {
-    window.dispatchEvent(new Event("beforeprint"));
-    printNow();
-    window.dispatchEvent(new Event("afterprint"));
+/** No script of ours runs in a blank popup that its opener writes into, so the opener saves its markup. */
+export function replacePopupPrint(save: (file: File) => void): void {
+  wrap(window, "open", (native, self, parameters) => {
+    const popup = apply(native, self, parameters) as Window | null;
+    if (!popup || !/^(about:blank)?$/.test(String(parameters[0] ?? ""))) return popup;
+    const printNow = (): void => {
+      const { baseURI, documentElement, title } = popup.document;
+      const base = Object.assign(document.createElement("base"), { href: baseURI }).outerHTML;
+      const markup = `<!doctype html>${base}${documentElement.outerHTML}`;
+      save(new File([markup], `${title.trim() || "page"}.pdf`, { type: PRINTABLE_TYPE }));
+    };
+    try {
+      replacePrint(printNow, popup);
+    } catch {
+      // The name was that of a window of another origin.
+    }
+    return popup;
   });
 }
 
