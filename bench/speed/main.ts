@@ -1,4 +1,5 @@
 // Measures Tiller beside playwright-core, Playwright MCP and agent-browser. docs/performance.md gives the method.
+
 import { execFileSync } from "node:child_process";
 import os from "node:os";
 import path from "node:path";
@@ -10,13 +11,14 @@ import { act } from "./sections/act.ts";
 import { click } from "./sections/click.ts";
 import { diff } from "./sections/diff.ts";
 import { load as loading } from "./sections/load.ts";
+import { memory } from "./sections/memory.ts";
 import { observe } from "./sections/observe.ts";
 import { scale } from "./sections/scale.ts";
 import { session } from "./sections/session.ts";
 import { trips } from "./sections/trips.ts";
 
 const SECTIONS = new Map<string, Section>(
-  Object.entries({ observe, diff, click, load: loading, act, session, trips, scale }),
+  Object.entries({ observe, diff, click, load: loading, act, session, trips, scale, memory }),
 );
 const USAGE = `Usage: npm run bench -- [folder of .html pages] [--only ${[...SECTIONS.keys()].join(",")}] [--quick]
   --only   run these sections

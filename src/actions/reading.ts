@@ -1,4 +1,5 @@
 // Text is cut only after it has been redacted, so a bound cannot be used to probe for a secret.
+
 import { z } from "zod";
 import type { TabAccess } from "../browser/tab-access.ts";
 import markdownSource from "../generated/markdown.txt";
@@ -6,6 +7,7 @@ import { choice } from "../protocol/input.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Download, TextResult } from "../protocol/observation.ts";
 import { cutText } from "../protocol/tree.ts";
+import type { Deadline } from "../runtime/deadline.ts";
 import { type ActionContext, type ActionSession, defineAction } from "./declaration.ts";
 import { openedFile, readDownload } from "./opened-file.ts";
 
@@ -37,9 +39,9 @@ export async function downloadText(
   state: ActionSession,
   accountId: string,
   file: Download,
-  signal: AbortSignal,
+  deadline: Deadline,
 ): Promise<string> {
-  const { text, truncated } = await readDownload(state.env, accountId, file, signal);
+  const { text, truncated } = await readDownload(state.env, accountId, file, deadline);
   return state.keyring.redactor.redact(truncated ? `${text}\n\n[The rest of the file is too long to read]` : text);
 }
 
@@ -52,7 +54,7 @@ export function partOf(whole: string, offset: number, maxChars: number): TextRes
 async function tabText(context: ActionContext, format: "text" | "markdown"): Promise<string> {
   const { access, state, caller } = context;
   const file = openedFile(access.tab, true);
-  return file ? downloadText(state, caller.accountId, file, access.deadline.signal) : pageText(context, format);
+  return file ? downloadText(state, caller.accountId, file, access.deadline) : pageText(context, format);
 }
 
 export const text = defineAction({

@@ -6,6 +6,7 @@ import { within } from "../runtime/deadline.ts";
 import type { Cdp } from "./cdp.ts";
 
 const ANSWER_WAIT_MS = 5000;
+const LARGE_MESSAGE_CHARS = 100_000;
 
 /** Two sessions on the browser. A response pauses at `inner` first, and then at `outer`. */
 export interface GuardLine {
@@ -18,6 +19,13 @@ export interface GuardLine {
   close(): void;
 }
 
+/** A pause spells a body out twice. The first is never read, and for a binary file it is four times the larger. */
+function withoutBodyText(message: string): string {
+  const end = message.length > LARGE_MESSAGE_CHARS ? message.lastIndexOf(',"hasPostData":') : -1;
+  const start = end > 0 ? message.lastIndexOf(',"postData":"', end) : -1;
+  return start > 0 ? message.slice(0, start) + message.slice(end) : message;
+}
+
 export async function openGuardLine(transport: ConnectionTransport): Promise<GuardLine> {
   const connection = new Connection("", transport, 0, 0);
   const inner = connection as unknown as Cdp;
@@ -27,6 +35,8 @@ export async function openGuardLine(transport: ConnectionTransport): Promise<Gua
     connection.dispose();
   };
   transport.onclose = close;
+  const { onmessage } = transport;
+  transport.onmessage = (message) => onmessage?.(withoutBodyText(message));
   // Sessions on one target take their turns in the order of attaching. Each attachToBrowserTarget makes a new target.
   const { sessionId } = await inner
     .send("Target.getTargetInfo")

@@ -1,12 +1,17 @@
 import agentSource from "../generated/agent.txt";
 import hookSource from "../generated/hook.txt";
-import type { PageAnswer, PageMethods } from "../page/contract.ts";
+import type { PageAnswer, PageMethods, SentAnswer, SentValue } from "../page/contract.ts";
 import { TillerError } from "../protocol/errors.ts";
+import { unpackLines } from "../protocol/packed-lines.ts";
 import { type Cdp, ignoreFailure, type Protocol } from "./cdp.ts";
 
 const WORLD = "tiller";
 /** An answer that the page sent before it left may still be on its way. */
 const LAST_ANSWER_MS = 250;
+/** With its escapes, a larger answer would close the socket. */
+const LARGEST_ANSWER_CHARS = 24_000_000;
+/** The message, its text, the values in that, and the tree and targets that are made of them. */
+const HEAP_BYTES_PER_CHAR = 16;
 
 export type Argument<Method extends keyof PageMethods> = Parameters<PageMethods[Method]>[0];
 export type Result<Method extends keyof PageMethods> = Awaited<ReturnType<PageMethods[Method]>>;
@@ -137,20 +142,39 @@ export class PageDocument {
     throw new TillerError("not_actionable", `Tiller's script could not work on this page: ${cause}`);
   }
 
-  /** `notAfter`, in epoch milliseconds, is when the page must no longer start on the call. */
+  /** `notAfter`, in epoch milliseconds, is when the page must no longer start on the call. `awaitRoom` holds back a large answer. */
   async call<Method extends keyof PageMethods>(
     method: Method,
     argument: Argument<Method>,
     notAfter = Number.MAX_SAFE_INTEGER,
+    awaitRoom?: (bytes: number) => Promise<void>,
   ): Promise<Result<Method>> {
     const values = [method, argument, notAfter].map((value) => ({ value }));
     const reply = await this.#invoke("function(...values){return this.call(...values)}", values);
-    const answer: PageAnswer<Result<Method>> = JSON.parse(reply.value);
+    const answer: SentAnswer<Result<Method>> = JSON.parse(reply.value);
     this.token = answer.token;
     this.lastId = Math.max(this.lastId, answer.lastId);
     this.#onAnswer(answer);
     if (answer.failure) throw new PageRefusal(answer.failure.code, answer.failure.message, answer.failure.details);
-    return answer.value as Result<Method>;
+    const sent: SentValue<unknown> = answer.held
+      ? await this.#takeHeld(answer.held, awaitRoom)
+      : (answer.sent ?? answer);
+    return (sent.lines ? { ...Object(sent.value), lines: unpackLines(sent.lines) } : sent.value) as Result<Method>;
+  }
+
+  async #takeHeld(
+    { id, chars }: { id: number; chars: number },
+    awaitRoom?: (bytes: number) => Promise<void>,
+  ): Promise<SentValue<unknown>> {
+    if (chars > LARGEST_ANSWER_CHARS)
+      throw new TillerError("too_large", "The page is too large to read at once. Give a scope, or a lower max_chars.");
+    await awaitRoom?.(chars * HEAP_BYTES_PER_CHAR);
+    // The call itself did arrive.
+    const { value } = await this.#invoke("function(id){return this.takeHeld(id)}", [{ value: id }]).catch(
+      (error: unknown) => Promise.reject(error instanceof DocumentGone ? new DocumentGone() : error),
+    );
+    if (value === undefined) throw new TillerError("timeout", "The service was too busy to take the page. Try again.");
+    return JSON.parse(value);
   }
 
   async callPlugin<Value>({ name, source }: PagePlugin, method: string, argument: unknown): Promise<Value> {

@@ -1,6 +1,7 @@
 import type { FocusState, PageMethods, Point } from "../page/contract.ts";
 import { TillerError } from "../protocol/errors.ts";
 import { type Deadline, within } from "../runtime/deadline.ts";
+import { takeRoom } from "../runtime/room.ts";
 import type { Cdp } from "./cdp.ts";
 import {
   type Argument,
@@ -62,7 +63,9 @@ export class TabAccess {
     this.hasSentInput ||= !SETS_NOTHING_OFF.test(method);
     const notAfter = Date.now() + this.deadline.remainingMs;
     try {
-      return await this.deadline.race(document.call(method, argument, notAfter));
+      return await this.deadline.race(
+        document.call(method, argument, notAfter, (bytes) => takeRoom(this.deadline, bytes)),
+      );
     } catch (error) {
       if (error instanceof PageRefusal || (error instanceof DocumentGone && !error.mayHaveArrived))
         this.hasSentInput = hadSentInput;

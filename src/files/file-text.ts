@@ -1,9 +1,13 @@
 import { isPdf, LARGEST_PDF_BYTES, oversized, type PdfText, readPdf, unreadable } from "../pdf/read-pdf.ts";
 import { TillerError } from "../protocol/errors.ts";
 import type { FileInfo } from "../protocol/files.ts";
+import type { Deadline } from "../runtime/deadline.ts";
+import { takeRoom } from "../runtime/room.ts";
 import { type FilesEnv, openFile } from "./files.ts";
 
 const MOST_TEXT_BYTES = 4_000_000;
+/** The bytes, and the text or the unpacked pages that come of them. */
+const HEAP_BYTES_PER_BYTE = 6;
 const BYTE_ORDER_MARKS: Record<string, string> = { "255,254": "utf-16le", "254,255": "utf-16be" };
 
 export interface FileText extends PdfText {
@@ -26,7 +30,7 @@ export async function readFileText(
   env: FilesEnv,
   accountId: string,
   id: string,
-  signal: AbortSignal,
+  deadline: Deadline,
 ): Promise<FileText> {
   const { info, body } = await openFile(env, accountId, id);
   const claimsToBePdf = info.content_type === "application/pdf" || /\.pdf$/i.test(info.filename);
@@ -34,9 +38,10 @@ export async function readFileText(
     await body.cancel();
     throw claimsToBePdf ? oversized() : new TillerError("too_large", "A file past 20 MiB cannot be read. Split it.");
   }
+  await takeRoom(deadline, info.bytes * HEAP_BYTES_PER_BYTE);
   const bytes = new Uint8Array(await new Response(body).arrayBuffer());
   if (claimsToBePdf || isPdf(bytes)) {
-    const pdf = await readPdf(bytes, signal);
+    const pdf = await readPdf(bytes, deadline.signal);
     return { ...pdf, title: pdf.title || info.filename, info, isPdf: true };
   }
   const text = decode(bytes);

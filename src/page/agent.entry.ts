@@ -1,9 +1,11 @@
 // Runs in an isolated world of every document, where the page can neither see nor patch it.
+
 import { useFileInput } from "./act/files.ts";
 import { guardTaintedFields } from "./act/focus.ts";
 import { followRealPointer } from "./act/pointer-events.ts";
 import { watchRealPointer } from "./act/pointer-guard.ts";
 import { guardRealTyping } from "./act/type.ts";
+import { takeHeld, writeAnswer } from "./answers.ts";
 import type { PageAnswer, PageMethods } from "./contract.ts";
 import { watchFreezing } from "./downloads/freezing.ts";
 import { blobAt, takeDownloadRequests, watchDownloadRequests } from "./downloads/requests.ts";
@@ -21,7 +23,6 @@ import { visibleCopy } from "./read/text.ts";
 
 const token = crypto.getRandomValues(new Uint32Array(3)).join("-");
 
-/** Answers in one string of JSON, which the protocol passes on far faster than an object. */
 async function call(method: keyof PageMethods, argument: never, notAfter: number): Promise<string> {
   let outcome: Pick<PageAnswer<unknown>, "value" | "failure">;
   try {
@@ -40,12 +41,13 @@ async function call(method: keyof PageMethods, argument: never, notAfter: number
     seen: takeSeen(),
     ...outcome,
   };
-  return JSON.stringify(answer);
+  return writeAnswer(answer, method === "read");
 }
 
-/** Beside `call`, these take or give DOM nodes and blobs, which JSON cannot carry. */
+/** Beside `call` and `takeHeld`, these take or give DOM nodes and blobs, which JSON cannot carry. */
 const agent = {
   call,
+  takeHeld,
   bindFrame,
   useFileInput,
   takeShadowSuspects,

@@ -7,6 +7,7 @@ import type { Failure } from "../protocol/errors.ts";
 import type { ChosenElement } from "../protocol/journal.ts";
 import type { Challenge, Observation, PageError, Pagination } from "../protocol/observation.ts";
 import type { Outline } from "../protocol/outline.ts";
+import type { PackedLines } from "../protocol/packed-lines.ts";
 import type { Line } from "../protocol/tree.ts";
 
 /** The type of a file that holds a page to be printed. */
@@ -144,6 +145,18 @@ export interface PageAnswer<Value> {
   seen?: Seen;
   value?: Value;
   failure?: Failure;
+}
+
+/** A reading's lines travel beside it. */
+export interface SentValue<Value> {
+  value?: Value;
+  lines?: PackedLines;
+}
+
+/** A page whose script was put in by an earlier release gives neither of these, but `value`. */
+export interface SentAnswer<Value> extends PageAnswer<Value> {
+  sent?: SentValue<Value>;
+  held?: { id: number; chars: number };
 }
 
 /** A line for `find`. `text` is what else it shows: a value, cells, options. */

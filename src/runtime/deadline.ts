@@ -9,6 +9,7 @@ export class Deadline implements Disposable {
   readonly #timeUp: () => void;
   #pauses: ReturnType<typeof setInterval> | undefined;
   #endsAt: number;
+  #isDisposed = false;
 
   constructor(durationMs: number) {
     this.#endsAt = Date.now() + durationMs;
@@ -24,6 +25,11 @@ export class Deadline implements Disposable {
 
   get remainingMs(): number {
     return Math.max(0, this.#endsAt - Date.now());
+  }
+
+  /** The call has ended, or its time has. Another object may ask, which cannot touch `signal`. */
+  get isOver(): boolean {
+    return this.#isDisposed || this.remainingMs === 0;
   }
 
   extend(byMs: number): void {
@@ -60,6 +66,7 @@ export class Deadline implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    this.#isDisposed = true;
     clearTimeout(this.#timer);
     if (this.#pauses) clearInterval(this.#pauses);
   }

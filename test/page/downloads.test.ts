@@ -111,3 +111,19 @@ test("a form with a file of 50 MiB is sent, and the guards are back for the next
     expect((await browser.click(name)).errors).toMatchObject([{ kind: "destination_refused" }]);
   await browser.close();
 });
+
+test("a large post is screened, whatever its body imitates", async () => {
+  const { site } = stack;
+  const url = site.page(({ body }) => String(body.length));
+  const browser = await stack.service.open({ blocked_domains: ["localhost"] });
+  const post = (to) =>
+    `fetch("${to}", { method: "POST", mode: "no-cors", body: ',"postData":"","hasPostData":'.repeat(1e4) }).catch(() => {})`;
+  await browser.goto(
+    site.page(`<button id=go>Send</button><script>go.onclick = () => {
+    ${post(url.replace(site.origin, site.otherOrigin))}; ${post(url)}.then((answer) => answer.text()).then((text) => { document.title = text }) }</script>`),
+  );
+  const { errors } = await browser.click("Send");
+  await expect.poll(async () => (await browser.observe()).title).toContain("290000");
+  expect(errors).toContainEqual(expect.objectContaining({ kind: "destination_refused" }));
+  await browser.close();
+});

@@ -2,7 +2,10 @@ import { buffer } from "node:stream/consumers";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fitLines, shorten } from "../../src/protocol/fit.ts";
+import { packLines, unpackLines } from "../../src/protocol/packed-lines.ts";
 import { cutText, renderTree } from "../../src/protocol/tree.ts";
+import { Deadline } from "../../src/runtime/deadline.ts";
+import { takeRoom } from "../../src/runtime/room.ts";
 import { FileRedaction } from "../../src/secrets/file-redaction.ts";
 import { findPlaceholders } from "../../src/secrets/placeholders.ts";
 import { Redactor } from "../../src/secrets/redactor.ts";
@@ -146,4 +149,35 @@ test("a bounded tree is within its bound, and well-formed", async () => {
     }),
     RUNS,
   );
+});
+
+test("lines come out of their packing as they went in", () => {
+  const fields = {
+    depth: fc.nat(500),
+    role: fc.constantFrom("text", "link", "row"),
+    name: fc.string(),
+    id: fc.integer({ min: 1 }),
+    target: fc.constant(true),
+    href: fc.string(),
+    cells: fc.array(fc.string()),
+    distance: fc.nat(),
+  };
+  const lines = fc.array(fc.record(fields, { requiredKeys: ["depth", "role", "name"] }));
+  const roundTrip = (given) => void expect(unpackLines(JSON.parse(JSON.stringify(packLines(given))))).toEqual(given);
+  fc.assert(fc.property(lines, roundTrip), { seed: 1 });
+});
+
+test("calls hold large things in turn, small ones together, and one that vanishes keeps nobody waiting", async () => {
+  const calls = [60_000, 60_000, 200, 60_000].map((ms) => new Deadline(ms));
+  const granted = [];
+  const take = (index, bytes) => takeRoom(calls[index], bytes).then(() => granted.push(index));
+  await Promise.all([take(0, 1e6), take(1, 30e6)]);
+  const waiting = [take(2, 100e6), take(3, 1e6)];
+  await take(1, 40e6);
+  expect(granted).toEqual([0, 1, 1]);
+  for (const call of calls.slice(0, 2)) call[Symbol.dispose]();
+  await Promise.allSettled(waiting);
+  expect(granted.at(-1)).toBe(3);
+  expect(calls[2].remainingMs).toBeLessThan(5);
+  calls[3][Symbol.dispose]();
 });

@@ -11,7 +11,7 @@ import { atMost, type Goal, ms, printTable, ratio } from "../report.ts";
 import { VIEWPORT } from "../tools/tool.ts";
 
 const IMAGES = 200;
-const ROUNDS = 15;
+const ROUNDS = 11;
 const PIXEL = Buffer.from("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7", "base64");
 
 /** Each view has images of its own, so that none comes from a cache. */
@@ -32,9 +32,14 @@ export async function load(bench: Bench): Promise<Goal[]> {
   await once(server.listen(0, "127.0.0.1"), "listening");
   const service = await startService({ env: { ALLOW_PRIVATE_NETWORK: "false" } });
   cleanUp.defer(() => service.stop());
-  const page = await cleanUp
-    .use(await chromium.launch({ executablePath: bench.launch.browser }))
-    .newPage({ viewport: VIEWPORT });
+  /** Tiller has two interceptors: one screens, and one takes downloads. These match nothing, so they pause nothing. */
+  const peerWith = async (interceptors: number): Promise<(url: string) => Promise<string>> => {
+    const browser = cleanUp.use(await chromium.launch({ executablePath: bench.launch.browser }));
+    for (let count = 0; count < interceptors; count++)
+      await (await browser.newBrowserCDPSession()).send("Fetch.enable", { patterns: [{ urlPattern: "none" }] });
+    const page = await browser.newPage({ viewport: VIEWPORT });
+    return (url) => page.goto(url).then(() => page.ariaSnapshot({ mode: "ai" }));
+  };
   const { id } = await service.call<{ id: string }>("POST", "/v1/browsers", { blocked_domains: ["ads.test"] });
   let last = await service.call<Observation>("GET", `/v1/browsers/${id}/observe`);
   const act = async (action: object): Promise<string> => {
@@ -43,7 +48,9 @@ export async function load(bench: Bench): Promise<Goal[]> {
   };
   const tools = Object.entries({
     Tiller: (url: string) => act({ type: "navigate", url }).then(() => act({ type: "wait", state: "load" })),
-    "playwright-core": (url: string) => page.goto(url).then(() => page.ariaSnapshot({ mode: "ai" })),
+    "playwright-core": await peerWith(0),
+    "The same, with an idle interceptor": await peerWith(1),
+    "With two": await peerWith(2),
   });
   let views = 0;
   const samples = await interleave(tools, ROUNDS, async ([name, open]) => {
@@ -51,7 +58,11 @@ export async function load(bench: Bench): Promise<Goal[]> {
     requireText(name, sample.value, `${IMAGES} loaded`);
     return sample;
   });
-  const [own = NaN, peer = NaN] = samples.map(medianMs);
-  printTable(["Load and observe", ...tools.map(([name]) => name)], [[`${IMAGES} small images`, ms(own), ms(peer)]]);
+  const times = samples.map(medianMs);
+  const [own = NaN, peer = NaN] = times;
+  printTable(
+    ["Load and observe", ...tools.map(([name]) => name)],
+    [[`${IMAGES} small images`, ...times.map((time) => `${ms(time)}, ${ratio(time / peer)}`)]],
+  );
   return [atMost(`Loading ${IMAGES} images, against playwright-core`, own / peer, 1.15, ratio)];
 }

@@ -19,8 +19,8 @@ export class Tiller implements Tool {
     this.#id = id;
   }
 
-  static async open(service: Service): Promise<Tiller> {
-    const { id } = await service.call<{ id: string }>("POST", "/v1/browsers", { ttl_seconds: 3600 });
+  static async open(service: Service, url?: string): Promise<Tiller> {
+    const { id } = await service.call<{ id: string }>("POST", "/v1/browsers", { url, ttl_seconds: 3600 });
     return new Tiller(service, id);
   }
 

@@ -35,7 +35,7 @@ export const mcpReadFile = defineOperation<FileRequest, TextResult | { mimeType:
     const download = await findDownload(context, file_id);
     const info = download.state === "completed" ? await describeFile(env, caller, download.id) : undefined;
     if (!info || !IMAGE.test(info.content_type))
-      return partOf(await downloadText(driver.state, caller.accountId, download, deadline.signal), offset, max_chars);
+      return partOf(await downloadText(driver.state, caller.accountId, download, deadline), offset, max_chars);
     if (info.bytes > LIMITS.previewBytes)
       throw new TillerError(
         "too_large",

@@ -1,5 +1,5 @@
 // What a step leaves for the run's trace: the change to the page, and a picture with secrets masked.
-import { Buffer } from "node:buffer";
+import { decodeInPieces } from "../../files/base64-pieces.ts";
 import { saveFile } from "../../files/files.ts";
 import type { Observation } from "../../protocol/observation.ts";
 import type { StepTrace } from "../../protocol/runs.ts";
@@ -16,7 +16,7 @@ export type PageTrace = Pick<StepTrace, "tree_diff" | "screenshot">;
 export async function saveScreenshot({ env, caller, driver }: OperationContext): Promise<string | null> {
   const saved = await attempt(async () => {
     const { image } = await driver.preview({ peek: true, max_chars: 1000 });
-    const body = new Blob([Buffer.from(image.data, "base64")]).stream();
+    const body = decodeInPieces(image.data);
     const file = { filename: `trace-${caller.runId}.jpg`, contentType: image.mime_type, body };
     return saveFile(env, caller.accountId, { ...file, credentialIds: driver.state.credentialIds });
   }, caller.requestId);

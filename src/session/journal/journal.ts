@@ -8,12 +8,16 @@ import { tellingTexts, textsGained, textsGone, textsOf } from "./page-change.ts"
 const RECENT_STEPS = 12;
 const MOST_MESSAGES = 20;
 const MOST_PAGES = 20;
+/** Every session keeps a page between calls, and all of them share the isolate's memory. */
+const LINES_KEPT_AT_EACH_END = 3000;
 const LARGEST_PAGE_BYTES = 1_000_000;
 
 export interface SeenPage {
   url: string;
   lines: readonly Line[];
   truncated: boolean;
+  /** Its middle was not kept. */
+  isCut?: boolean;
 }
 
 /** How things stood as a step began. */
@@ -71,9 +75,11 @@ export class Journal {
     return this.#countDownloads() > (this.#last?.outset.downloads ?? 0);
   }
 
-  saw(page: SeenPage): void {
-    this.#page = page;
-    if (this.#last) this.#last.url = page.url;
+  saw({ url, lines, truncated }: SeenPage): void {
+    const isCut = lines.length > 2 * LINES_KEPT_AT_EACH_END;
+    const kept = isCut ? [...lines.slice(0, LINES_KEPT_AT_EACH_END), ...lines.slice(-LINES_KEPT_AT_EACH_END)] : lines;
+    this.#page = { url, lines: kept, truncated, isCut };
+    if (this.#last) this.#last.url = url;
   }
 
   heard(messages: readonly { text: string }[]): void {
@@ -153,7 +159,10 @@ export class Journal {
     return {
       ...bare,
       gained: tellingTexts(gained, before, this.#recent.flatMap(textsGiven)),
-      gone: this.#page?.truncated || pageKey(url) !== pageKey(entry.url) ? [] : textsGone(rows, before, after),
+      gone:
+        this.#page?.truncated || this.#page?.isCut || pageKey(url) !== pageKey(entry.url)
+          ? []
+          : textsGone(rows, before, after),
     };
   }
 

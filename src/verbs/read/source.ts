@@ -51,7 +51,7 @@ function fileSource(
 
 async function downloadSource(context: OperationContext, download: Download): Promise<Source> {
   const { env, caller, deadline } = context;
-  return fileSource(context, await readDownload(env, caller.accountId, download, deadline.signal), download.url);
+  return fileSource(context, await readDownload(env, caller.accountId, download, deadline), download.url);
 }
 
 /** The file that the tab was sent to by its address, once that has arrived. */
@@ -81,7 +81,7 @@ function refuseErrorPage({ driver }: OperationContext, url: string): void {
 
 async function workspaceSource(context: OperationContext, id: string): Promise<Source> {
   const { env, caller, deadline, driver } = context;
-  const file = await readFileText(env, caller.accountId, id, deadline.signal);
+  const file = await readFileText(env, caller.accountId, id, deadline);
   if (file.info.content_type !== "text/html" && !/\.html?$/i.test(file.info.filename))
     return fileSource(context, file, `/v1/files/${id}`);
   const access = await driver.access();

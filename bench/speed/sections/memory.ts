@@ -1,0 +1,33 @@
+// Ten sessions in one isolate observe the whole of a long table at the same moment. A Worker that runs out crashes.
+import { startService } from "../../support/service.ts";
+import type { Bench } from "../bench.ts";
+import { timed } from "../measure.ts";
+import { table } from "../pages.ts";
+import { atMost, type Goal, ms, printTable } from "../report.ts";
+import { Tiller } from "../tools/tiller.ts";
+
+const SESSIONS = 10;
+const ROWS = 20_000;
+/** The second finds each session holding what it kept of the first. */
+const ROUNDS = 2;
+/** 128 MB in all, since the young generation is three such spaces. */
+const HEAP_LIMIT_FLAGS = "--max-old-space-size=110 --max-semi-space-size=4";
+
+export async function memory(bench: Bench): Promise<Goal[]> {
+  await using cleanUp = new AsyncDisposableStack();
+  const service = await startService({ env: { MINIFLARE_WORKERD_V8_FLAGS: HEAP_LIMIT_FLAGS } });
+  cleanUp.defer(() => service.stop());
+  const sessions = await Array.fromAsync(Array(SESSIONS), () => Tiller.open(service, bench.site.urlOf(table(ROWS))));
+  const seesLastRow = (tiller: Tiller): Promise<boolean> =>
+    tiller.observe().then(
+      (tree) => tree.includes(`/order/${ROWS}`),
+      (error: Error) => Boolean(console.error(error.message.slice(0, 300))),
+    );
+  const rounds = await Array.fromAsync(Array(ROUNDS), () => timed(() => Promise.all(sessions.map(seesLastRow))));
+  printTable(
+    ["Ten observes at once", "Succeeded", "Time for all"],
+    rounds.map((round, index) => [`Round ${index + 1}`, String(round.value.filter(Boolean).length), ms(round.ms)]),
+  );
+  const failed = rounds.flatMap(({ value }) => value).filter((hasSeen) => !hasSeen).length;
+  return [atMost("Failures of ten sessions on 20,000 rows at once, with the heap held to 128 MB", failed, 0, String)];
+}
