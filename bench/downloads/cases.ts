@@ -9,6 +9,8 @@ export interface Case {
   files: Record<string, Buffer | null>;
   /** The title that the page comes to have. */
   movesOnTo?: string;
+  /** What Chromium calls the file, where Tiller means to do better. */
+  nameInChromium?: string;
 }
 
 const LEDGER = Buffer.from("Müller;1.299,50\n".repeat(9000), "latin1");
@@ -163,6 +165,7 @@ export function downloadCases(
         whole({ "content-type": "application/pdf", "content-disposition": "attachment" }, PDF, "r%C3%A9sum%C3%A9.php"),
       ),
       files: { "résumé.pdf": PDF },
+      nameInChromium: "résumé.php",
     },
   };
 }

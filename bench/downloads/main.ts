@@ -17,6 +17,8 @@ const GAP_MS = 100;
 /** The longest that a page is given to start all of its downloads. */
 const START_WAIT_MS = 50_000;
 
+type Verdict = "same" | "renamed" | "DIFFERS";
+
 interface Run {
   id: string;
   status: string;
@@ -85,22 +87,23 @@ const [service, browser] = await Promise.all([
 const openSession = async (): Promise<string> =>
   (await service.call<{ id: string }>("POST", "/v1/browsers", { ttl_seconds: 900 })).id;
 
-async function compare(name: string, sessionId: string): Promise<boolean> {
+async function compare(name: string, sessionId: string): Promise<Verdict> {
   const plain = inChromium(browser, makeCases()[name] as Case);
   // Two pages of one case share their files' addresses, so only the slow ones, which may, go side by side.
   if (!isSlow) await plain;
   const [theirs, ours] = (await Promise.all([plain, inTiller(service, sessionId, makeCases()[name] as Case)])).map(
     String,
   );
-  console.log(
-    theirs === ours ? `same     ${name}: ${ours}` : `DIFFERS  ${name}\n  Chromium: ${theirs}\n  Tiller:   ${ours}`,
-  );
-  return theirs === ours;
+  const { files, nameInChromium } = makeCases()[name] as Case;
+  const isRenamed = nameInChromium && theirs?.replace(nameInChromium, Object.keys(files).join()) === ours;
+  const verdict = theirs === ours ? "same" : isRenamed ? "renamed" : "DIFFERS";
+  console.log(`${verdict.padEnd(8)} ${name}: ${ours}${verdict === "same" ? "" : `\n  Chromium: ${theirs}`}`);
+  return verdict;
 }
 
 try {
   const names = Object.keys(makeCases());
-  const results: boolean[] = [];
+  const results: Verdict[] = [];
   if (isSlow) {
     results.push(...(await Promise.all(names.map(async (name) => compare(name, await openSession())))));
     console.log(await timeLargeUploads(service, serve));
@@ -108,10 +111,10 @@ try {
     const sessionId = await openSession();
     for (const name of names) results.push(await compare(name, sessionId));
   }
-  console.log(
-    `\n${results.filter(Boolean).length} of ${results.length} pages give the same names and bytes as plain Chromium.`,
-  );
-  process.exitCode = results.every(Boolean) ? 0 : 1;
+  const count = (verdict: Verdict): number => results.filter((each) => each === verdict).length;
+  console.log(`\n${count("same")} of ${results.length} pages give the same names and bytes as plain Chromium.`);
+  if (count("renamed") > 0) console.log(`${count("renamed")} give the same bytes, under another name on purpose.`);
+  process.exitCode = count("DIFFERS") > 0 ? 1 : 0;
 } finally {
   await Promise.all([service.stop(), browser.close()]);
   server.close().closeAllConnections();

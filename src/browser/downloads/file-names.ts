@@ -1,4 +1,4 @@
-// Names a download as Chrome would.
+// Names a download as Chrome would, except after a script.
 import { Buffer } from "node:buffer";
 import { unescape as percentDecode } from "node:querystring";
 import { parse as parseDisposition } from "content-disposition";
