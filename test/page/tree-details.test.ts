@@ -33,10 +33,12 @@ test("a grid's cells have refs, and stand in the order of their numbers", async 
 test("state that is drawn with classes is read, and check can set it", async () => {
   const browser = await stack.show(`<style>div,a{cursor:pointer}</style>
     <section><div class="switch switch--on">Sound</div><div class="option is-unchecked">Post</div><p>-</p>
-    <div onclick="firstChild.classList.toggle('is-checked')"><i class=ui-checkbox></i>Calls</div></section>
+    <div onclick="firstChild.classList.toggle('is-checked')"><i class=ui-checkbox></i>Calls</div>
+    <div><i class="fa fa-check-square-o"></i>Texts</div><div><i class="fa fa-square-o"></i>Faxes</div></section>
     <ul><li class=active><a href=/a>Mine</a><li><a href=/b class="inactive active:bg-red">Theirs</a></ul>`);
   expect(linesOf(browser).filter((line) => /\[(checked|current)/.test(line))).toEqual([
     '[ref] clickable "Sound" [checked]',
+    '[ref] clickable "Texts" [checked]',
     '[ref] link "Mine" [current] href=/a',
   ]);
   expect((await browser.act("check", { ref: browser.ref("Calls"), checked: true })).tree).toContain(

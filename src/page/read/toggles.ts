@@ -9,7 +9,7 @@ const MOST_PARTS = 6;
 const classFor = (words: string): RegExp =>
   new RegExp(`(?:^|\\s)(?:[\\w-]*[_-])?(?<!\\b(?:un|not?|non|in|dropdown|menu|navbar)[_-])(?:${words})(?=\\s|$)`, "i");
 
-const CHECKED = classFor("checked|check-square|square-check|checkbox-marked|toggle-on");
+const CHECKED = classFor("checked|check-square(?:-o|-fill)?|square-check|checkbox-marked|toggle-on");
 const TOGGLE = classFor("checkbox|check-box|switch|toggle|radio|unchecked|square-o|checkbox-blank-outline|toggle-off");
 const ON = classFor("on|active|selected|enabled");
 const CURRENT = classFor("active|current");
