@@ -7,8 +7,11 @@ import { findPlaceholders } from "../secrets/placeholders.ts";
 /** As a variable's name, it writes two braces that open nothing. */
 export const LITERAL_BRACES = '"{{"';
 
-/** It has no colon, which keeps {{secret:name}} and {{totp:name}} out. */
-export const VARIABLE = /\{\{\s*("\{\{"|[\p{L}\p{N}_$](?:[\p{L}\p{N}_$.[\]-]| (?=[\p{L}\p{N}]))*)\s*\}\}/gu;
+/**
+ * Whatever stands in double braces on one line, so that a name which is not understood is refused and never typed. It
+ * has no colon, which keeps {{secret:name}} and {{totp:name}} out.
+ */
+export const VARIABLE = /\{\{\s*("\{\{"|[^{}:\s](?:[^{}:\n]*[^{}:\s])?)\s*\}\}/gu;
 
 export interface Substituted {
   text: string;
@@ -22,10 +25,19 @@ function own(holder: unknown, key: string): unknown {
     : undefined;
 }
 
+/** `[0].v`, `.0.v` and `0["v"]` are all `0.v`. */
+export const toDotted = (name: string): string => name.replace(/\[(["']?)([^[\]]+?)\1\]/g, ".$2").replace(/^\./, "");
+
+/** For a name that is more likely a piece of code or of another template language. */
+export const bracesAdvice = (name: string): string =>
+  /^[\p{L}\p{N}_$.[\] -]+$/u.test(name)
+    ? ""
+    : ` If it is no variable, write its opening braces as {{${LITERAL_BRACES}}}.`;
+
 /** A variable as text. A dotted name reaches into objects and arrays; null counts as missing. */
 export function lookUp(variables: Variables, name: string): string | undefined {
   if (name === LITERAL_BRACES) return "{{";
-  const dotted = name.replace(/\[([^[\]]+)\]/g, ".$1");
+  const dotted = toDotted(name);
   const value = own(variables, name) ?? own(variables, dotted) ?? dotted.split(".").reduce(own, variables);
   if (value === undefined || value === null) return undefined;
   return typeof value === "string" ? value : JSON.stringify(value);
@@ -34,7 +46,10 @@ export function lookUp(variables: Variables, name: string): string | undefined {
 function required(variables: Variables, name: string): string {
   const value = lookUp(variables, name);
   if (value !== undefined) return value;
-  throw new TillerError("invalid_request", `The variable {{${name}}} has no value. Add "${name}" to variables.`);
+  throw new TillerError(
+    "invalid_request",
+    `The variable {{${name}}} has no value. Add "${name}" to variables.${bracesAdvice(name)}`,
+  );
 }
 
 export function variableNames(template: string): string[] {

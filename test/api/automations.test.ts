@@ -216,6 +216,14 @@ describe("a trigger", () => {
     }
   });
 
+  test("reaches into a payload that is a list", async () => {
+    const page = stack.site.page("<p>Order</p>");
+    const run = { session_id: browser.id, url: `${page}?v={{[0].v}}`, script: READ };
+    const automation = await save({ run });
+    await runWhen(stack.service, ok(await deliver(stack.service, automation, '[{"v": "first"}]')).run_id);
+    expect(requestsTo(page).at(-1).url.searchParams.get("v")).toBe("first");
+  });
+
   test("refuses a payload that it cannot use, and takes the corrected one under the same id", async () => {
     const { automation, send, orders } = await orderAutomation();
     const sign = (body) => signed(automation.secret, body, { id: "same" });

@@ -47,7 +47,7 @@ describe("a request", () => {
     [{ script: [{ action: { type: "click", selector: "#a" } }] }, /selector/],
     [{ script: [{ action: { type: "back" }, target: { name: "A" } }] }, /takes no target/],
     [{ script: [click("{{who}}")] }, /\{\{who\}\} has no value/],
-    [{ script: [READ], url: "https://{{host}}/a", variables: { host: "a.test" } }, /origin/],
+    [{ script: [click("{{ who | upper }}")], variables: { who: "a" } }, /has no value.*If it is no variable/],
     [
       { script: [{ action: { type: "navigate", url: "https://a.test{{rest}}" } }], variables: { rest: ".b" } },
       /origin/,

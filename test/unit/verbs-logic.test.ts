@@ -25,6 +25,10 @@ describe("variables", () => {
     expect(substitute("{{order.items.0}} {{n}} {{no}}", { order: { items: ["x"] }, n: 0, no: false }).text).toBe(
       "x 0 false",
     );
+    expect(substitute(`{{[0].v}} {{.0["v"]}} {{[0]['@id']}}`, [{ v: "a", "@id": 7 }]).text).toBe("a a 7");
+    expect(substitute('style={{top: 0}} {{"{{"}}a + b}}', {}).text).toBe("style={{top: 0}} {{a + b}}");
+    for (const unknown of ["{{[1].v}}", "{{v | upper}}", "{{#if v}}"])
+      expect(() => substitute(unknown, { v: "a" })).toThrow("has no value");
     expect(() => substitute("{{constructor}}", {})).toThrow("{{constructor}} has no value");
   });
 

@@ -1,6 +1,6 @@
 // Refuses at once whatever can be known to be wrong with a run, before it has done half of its work.
 
-import { lookUp, variableNames } from "../../agent/variables.ts";
+import { bracesAdvice, lookUp, variableNames } from "../../agent/variables.ts";
 import type { Notify, Schedule } from "../../protocol/automations.ts";
 import { unionOf } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
@@ -72,7 +72,8 @@ function checkedPlan({ variables: _, ...request }: RunRequest, valueFor: Source,
   const variables = Object.fromEntries(
     Array.from(names, (name) => {
       const value = valueFor(name) ?? (mayComeLater ? ANY_VALUE : undefined);
-      if (value === undefined) throw invalid(`The variable {{${name}}} has no value. Send a field "${name}".`);
+      if (value === undefined)
+        throw invalid(`The variable {{${name}}} has no value. Send a field "${name}".${bracesAdvice(name)}`);
       chars += value.length;
       if (chars <= MAX_VARIABLE_CHARS) return [name, value];
       throw new TillerError("too_large", "The variables that the run uses are larger than 256 KiB. Use fewer.");

@@ -1,6 +1,6 @@
 // The inputs that a saved run takes: the variables that its templates use.
 
-import { lookUp, variableNames } from "../../agent/variables.ts";
+import { lookUp, toDotted, variableNames } from "../../agent/variables.ts";
 import type { AutomationInput } from "../../protocol/automations.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { RunRequest } from "../../protocol/runs.ts";
@@ -31,16 +31,14 @@ export function toListed({ run, learned: _, ...record }: Automation): ListedAuto
 
 /** A misspelt name would otherwise leave a saved value in force. A webhook's payload has other fields by nature. */
 export function requireKnownInputs(inputs: AutomationInput[], given: Variables): void {
-  const names = inputs.map(({ name }) => name.replace(/\[([^[\]]+)\]/g, ".$1"));
+  const names = inputs.map(({ name }) => toDotted(name));
   const unknownIn = (path: string, value: unknown): string[] => {
     if (names.includes(path)) return [];
     if (!names.some((name) => isWithin(name, path))) return [path];
     const fields = typeof value === "object" && value !== null ? Object.entries(value) : [];
     return fields.flatMap(([field, inner]) => unknownIn(`${path}.${field}`, inner));
   };
-  const unknown = Object.entries(given).flatMap(([name, value]) =>
-    unknownIn(name.replace(/\[([^[\]]+)\]/g, ".$1"), value),
-  );
+  const unknown = Object.entries(given).flatMap(([name, value]) => unknownIn(toDotted(name), value));
   if (unknown.length === 0) return;
   const list = (all: string[]): string =>
     all
