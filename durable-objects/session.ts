@@ -125,6 +125,11 @@ export class Session extends DurableObject<Env> implements SessionRpc {
     });
   }
 
+  async restart(): Promise<void> {
+    await this.ctx.storage.sync();
+    this.ctx.abort("restarted on request");
+  }
+
   events(after: number): Promise<Outcome<SessionEvent[]>> {
     return attempt(() => this.#session.events.after(after));
   }

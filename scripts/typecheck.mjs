@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { root } from "./lib/paths.mjs";
 
-const projects = fs.globSync(["tsconfig.json", "{src,scripts,bench,sdk}/**/tsconfig.json"], {
+const projects = fs.globSync(["tsconfig.json", "{src,cli,scripts,bench,sdk}/**/tsconfig.json"], {
   cwd: root,
   exclude: (name) => name.endsWith("node_modules"),
 });

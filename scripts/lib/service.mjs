@@ -73,5 +73,8 @@ export async function serve({ wrapper, inspectorPort } = {}) {
     process.removeAllListeners(signal);
     process.on(signal, () => void runtime.dispose().finally(() => process.exit(0)));
   }
+  // Where the command line finds this copy.
+  fs.writeFileSync(path.join(stateDir, "port"), `${url.port}\n`);
+  process.on("exit", () => fs.rmSync(path.join(stateDir, "port"), { force: true }));
   console.log(greeting(url.origin, variables.TILLER_API_KEY));
 }

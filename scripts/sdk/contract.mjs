@@ -21,8 +21,12 @@ const ANSWERS = `browserInfo sessionInfo sessionEvent outcome pageMessage stepRe
   candidate observeAnswer actAnswer extractWarning extractSource extractAnswer credentialInfo profileInfo fileInfo fileList runError
   runStep stepTrace recordedScript automationInput
   runFile runUsage callbackState runSummary runInfo runAccepted runList automationSummary automationInfo
-  automationCreated automationList planInfo planList keyInfo issuedKey grantInfo quantities usageReport callback
+  automationCreated automationList planInfo planList keyInfo issuedKey grantInfo diagnostics quantities usageReport callback
   readAnswer extractorField exampleWarning extractorSummary extractorInfo extractorList`;
+
+/** The requests whose fields become a command's options. */
+const COMMAND_REQUESTS = `browserOptions actRequest readRequest extractOnceRequest extractRequest runRequest
+  runListQuery`;
 
 /** Optional, but given so often that a method takes them by position. */
 const USUAL_FIELDS = ["delta_y", "to_ref"];
@@ -30,11 +34,18 @@ const USUAL_FIELDS = ["delta_y", "to_ref"];
 /** @param {string} name */
 export const pascalCase = (name) => name.replace(/(?:^|_)(.)/g, (_, letter) => letter.toUpperCase());
 
+/** @param {Field[]} fields */
+const positionalOf = (fields) =>
+  fields.filter((field) => field.isRequired || fields.length === 1 || USUAL_FIELDS.includes(field.name));
+
 /** Bundled, because the declarations import files that only the Worker's build makes. */
 async function loadService() {
-  const modules = [...fs.globSync("src/protocol/*.ts", { cwd: root }), "src/actions/registry.ts"];
+  const protocol = fs.readdirSync(`${root}/src/protocol`).filter((name) => name.endsWith(".ts"));
+  const modules = [...protocol.map((name) => `src/protocol/${name}`), "src/actions/registry.ts"];
   const contents = `export { z } from "zod"; ${modules.map((file) => `export * from "./${file}";`).join("")}`;
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    metafile: true,
     stdin: { contents, resolveDir: root },
     bundle: true,
     write: false,
@@ -50,7 +61,10 @@ async function loadService() {
       },
     ],
   });
-  return import(`data:text/javascript;base64,${Buffer.from(outputFiles[0]?.text ?? "").toString("base64")}`);
+  const service = await import(
+    `data:text/javascript;base64,${Buffer.from(outputFiles[0]?.text ?? "").toString("base64")}`
+  );
+  return { service, sources: Object.keys(metafile.inputs) };
 }
 
 /** Gives every object with fields a name, since Python has no anonymous ones. Inner shapes come first. */
@@ -111,7 +125,7 @@ class Shapes {
 
 /** @returns {Promise<Contract>} */
 export async function readContract() {
-  const service = await loadService();
+  const { service } = await loadService();
   const { z } = service;
   const shapes = new Shapes();
   const callback = service.runInfo
@@ -131,12 +145,35 @@ export async function readContract() {
   const actions = [];
   for (const { name, description, readOnly, params } of service.actionDeclarations) {
     const fields = shapes.fieldsOf(pascalCase(name), z.toJSONSchema(params, { io: "input" }), true);
-    const positional = fields.filter(
-      (field) => field.isRequired || fields.length === 1 || USUAL_FIELDS.includes(field.name),
-    );
+    const positional = positionalOf(fields);
     const options = fields.filter((field) => !positional.includes(field));
     const result = readOnly ? `${pascalCase(name)}Result` : "Observation";
     actions.push({ name, description, readOnly, result, positional, options });
   }
   return { shapes: shapes.list, actions, errorCodes: Object.keys(service.ERROR_STATUS) };
+}
+
+/** What cli/declarations.ts describes, and the files that it was read from. */
+export async function readCommands() {
+  const { service, sources } = await loadService();
+  /** @type {(request: unknown) => Field[]} */
+  const fieldsOf = (request) => {
+    const { properties = {}, required = [] } = service.z.toJSONSchema(request, { io: "input" });
+    return Object.entries(properties).map(([name, schema]) => ({ name, schema, isRequired: required.includes(name) }));
+  };
+  const actions = [];
+  for (const { name, description, readOnly, params } of service.actionDeclarations) {
+    const fields = fieldsOf(params);
+    const positional = positionalOf(fields);
+    actions.push({
+      name,
+      description,
+      readOnly,
+      positional,
+      options: fields.filter((one) => !positional.includes(one)),
+    });
+  }
+  const requests = Object.fromEntries(COMMAND_REQUESTS.split(/\s+/).map((name) => [name, fieldsOf(service[name])]));
+  requests.observeFields = fieldsOf(service.z.object(service.observeFields));
+  return { declarations: { actions, requests }, sources };
 }

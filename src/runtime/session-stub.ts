@@ -24,6 +24,8 @@ export interface SessionRpc {
   close(): Promise<Outcome<BrowserInfo>>;
   /** Closes it, and deletes what it would keep for a day. */
   erase(): Promise<Outcome<void>>;
+  /** Resets the object, and so always rejects. */
+  restart(): Promise<void>;
   events(after: number): Promise<Outcome<SessionEvent[]>>;
   downloads(): Promise<Outcome<Download[]>>;
   call(callId: string, caller: Caller, operation: string, input: unknown): Promise<Outcome<unknown>>;

@@ -14,9 +14,9 @@ const NEEDS = [
   [/^GET \/(healthz|openapi\.json|docs)?$/, "nothing"],
   [/^POST \/v1\/triggers\//, "a signature"],
   [/ \/v1\/resume\//, "its link"],
-  [/ \/(oauth|\.well-known)\//, "nothing"],
+  [/ \/(oauth|\.well-known|doctor)\b/, "nothing"],
   [/ \/(mcp$|v1\/grants)/, "any key"],
-  [/ \/v1\/(accounts|vault)\b/, "admin"],
+  [/ \/v1\/(accounts|vault|diagnostics)\b/, "admin"],
   [/ \/v1\/keys\b/, "manage"],
   [/ \/v1\/(credentials|profiles)\b/, "vault"],
   [/^POST \/v1\/sessions\/:id\/(observe|extract)$/, "read"],
@@ -157,6 +157,12 @@ const REACH = {
   "POST /v1/accounts/:id/keys": OPERATOR,
   "GET /v1/accounts/:id/usage": OPERATOR,
   "POST /v1/vault/rotate": OPERATOR,
+  "GET /v1/diagnostics": OPERATOR,
+  "POST /v1/diagnostics/restart": OPERATOR,
+  "GET /doctor": PUBLIC,
+  "GET /doctor/frame": PUBLIC,
+  "GET /doctor/download": PUBLIC,
+  "POST /doctor/upload": PUBLIC,
 };
 
 const stack = useStack({ faults: true });

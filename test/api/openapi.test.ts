@@ -171,6 +171,7 @@ test("every operation's real request and answer fit the document", async () => {
 
   const { session } = await call("POST /v1/sessions", { body: { ttlSeconds: 60 } });
   await call("PATCH /v1/sessions/{id}", { ids: session.id, body: { ttlSeconds: 600 } });
+  await call("POST /v1/diagnostics/restart", { body: { session_id: session.id } });
   const form = new FormData();
   form.set("file", new Blob(["Tea"]), "tea.txt");
   const account = await call("POST /v1/accounts", { body: { name: "Customer", limits: { max_sessions: 1 } } });

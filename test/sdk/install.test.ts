@@ -85,8 +85,7 @@ beforeAll(async () => {
       await npmInstall("service-tarball", tarball);
       service = await npxTiller("service-tarball", model.env);
     }),
-    // From the checkout, which has the compiler already.
-    npmPack("./sdk/typescript", root).then((tarball) => npmInstall("ts", tarball, zod)),
+    npmPack("./sdk/typescript", clone).then((tarball) => npmInstall("ts", tarball, zod)),
     run(pythonTool("pip"), ["wheel", "--no-deps", "./sdk/python"], { cwd: clone }).then(() =>
       pipInstall("py", `${clone}/tiller_sdk-0.1.0-py3-none-any.whl[pydantic]`),
     ),
@@ -154,6 +153,18 @@ describe("the examples", () => {
     expect(printed).not.toMatch(/^\{"error":/m);
     expect(printed).toMatch(outputPattern(output));
   });
+});
+
+test("packing installs none of the service's dependencies in the clone", () => {
+  expect(["node_modules", ".tiller"].filter((name) => fs.existsSync(path.join(clone, name)))).toEqual([]);
+});
+
+test("the installed command line finds the service from a folder below, on the machine's own Node", async () => {
+  const below = at("service-tarball/below");
+  fs.mkdirSync(below);
+  const env = { XDG_CACHE_HOME: at("cache"), TILLER_API_KEY: undefined, TILLER_BASE_URL: undefined };
+  const printed = await asUser("../node_modules/.bin/tiller", ["api", "GET", "/v1/account"], below, env);
+  expect([JSON.parse(printed).id, fs.readdirSync(below)]).toEqual(["default", []]);
 });
 
 test("the Python SDK installs from a git URL, and works without Pydantic", { timeout: INSTALL_MS }, async () => {

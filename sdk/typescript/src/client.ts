@@ -1,5 +1,12 @@
 import { Browsers } from "./browser.ts";
-import type { ExtractOnceRequest, ReadAnswer, ReadRequest, UsageQuery, UsageReport } from "./generated/types.ts";
+import type {
+  Diagnostics,
+  ExtractOnceRequest,
+  ReadAnswer,
+  ReadRequest,
+  UsageQuery,
+  UsageReport,
+} from "./generated/types.ts";
 import { Automations, Credentials, Extractors, Files, Grants, Keys, Plans, Profiles, Runs } from "./resources.ts";
 import type { DataOf, Schema } from "./schema.ts";
 import { type Extraction, Sessions, sendExtraction, type WithSchema } from "./session.ts";
@@ -49,6 +56,16 @@ export class Tiller {
 
   usage(query?: UsageQuery): Promise<UsageReport> {
     return this.request("GET", "/v1/usage", { query });
+  }
+
+  /** How the service is set up. It needs the operator's key, as `restartSession` does. */
+  diagnostics(): Promise<Diagnostics> {
+    return this.request("GET", "/v1/diagnostics");
+  }
+
+  /** Resets a session's object as a deploy does. The session goes on, once it has reconnected to its browser. */
+  async restartSession(id: string): Promise<void> {
+    await this.request("POST", "/v1/diagnostics/restart", { body: { session_id: id } });
   }
 
   /** Any JSON route, such as the operator's, with the same retries and errors. */

@@ -2,6 +2,7 @@
 
 import type { Asker } from "../../actions/declaration.ts";
 import { type Action, declarationOf } from "../../actions/registry.ts";
+import { isBlindAction } from "../../protocol/blind-actions.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Observation, ObserveOptions, Preview } from "../../protocol/observation.ts";
@@ -14,13 +15,7 @@ import { actVerb } from "../../verbs/operations.ts";
 import { currentView, noteShown, showChanges, viewOf } from "./last-shown.ts";
 import { mcpReadFile } from "./read-file.ts";
 
-const SAME_ON_ANY_PAGE: readonly Action["type"][] = ["navigate", "new_tab", "wait", "scroll", "dialog_policy"];
-
-/** A ref or a tab's id names one thing for good. A point, the focus and the history mean whatever page is there. */
-function isBlind(action: Action): boolean {
-  const { ref, tab } = action as { ref?: string; tab?: string };
-  return !(ref || tab || declarationOf(action).readOnly || SAME_ON_ANY_PAGE.includes(action.type));
-}
+const isBlind = (action: Action): boolean => !declarationOf(action).readOnly && isBlindAction(action);
 
 /** Whether the caller's frame is stale from age alone. */
 function hasOnlyAged(context: OperationContext): boolean {

@@ -3,6 +3,7 @@ import { defineRoute, type Route } from "../route.ts";
 import { accountRoutes } from "./accounts.ts";
 import { automationRoutes } from "./automations.ts";
 import { browserRoutes } from "./browsers.ts";
+import { diagnosticRoutes, doctorPageRoutes } from "./diagnostics.ts";
 import { extractRoutes } from "./extract.ts";
 import { fileRoutes } from "./files.ts";
 import { lifecycleRoutes } from "./lifecycle.ts";
@@ -37,6 +38,7 @@ const apiRoutes = [
   ...automationRoutes,
   ...accountRoutes,
   ...grantRoutes,
+  ...diagnosticRoutes,
 ];
 
-export const routes: Route[] = [...apiRoutes, ...oauthRoutes, ...faceRoutes(apiRoutes)];
+export const routes: Route[] = [...apiRoutes, ...oauthRoutes, ...doctorPageRoutes, ...faceRoutes(apiRoutes)];

@@ -7,7 +7,7 @@ from ._browser import Browsers
 from ._resources import Automations, Credentials, Extractors, Files, Grants, Keys, Plans, Profiles, Runs
 from ._session import Data, Extraction, Sessions, typed_extraction
 from ._transport import Transport, given
-from .types import ExtractOnceKeywords, ReadAnswer, ReadRequest, UsageReport
+from .types import Diagnostics, ExtractOnceKeywords, ReadAnswer, ReadRequest, UsageReport
 
 
 class Tiller:
@@ -67,6 +67,14 @@ class Tiller:
 
     def usage(self, *, from_: str | None = None, to: str | None = None) -> UsageReport:
         return cast(UsageReport, self.request("GET", "/v1/usage", query={"from": from_, "to": to}))
+
+    def diagnostics(self) -> Diagnostics:
+        """How the service is set up. It needs the operator's key, as `restart_session` does."""
+        return cast(Diagnostics, self.request("GET", "/v1/diagnostics"))
+
+    def restart_session(self, id: str) -> None:
+        """Resets a session's object as a deploy does. The session goes on, once it has reconnected to its browser."""
+        self.request("POST", "/v1/diagnostics/restart", body={"session_id": id})
 
     def request(
         self,

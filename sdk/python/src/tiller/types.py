@@ -763,6 +763,28 @@ class GrantInfo(TypedDict):
     """Moves on while it is used; null until the client takes it up"""
 
 
+class DiagnosticsRedis(TypedDict):
+    ok: bool
+    round_trip_ms: float
+
+
+class DiagnosticsPerformance(TypedDict):
+    model: str | None
+    """null when the tier has none, or its settings are faulty"""
+    fault: NotRequired[str]
+    """What is wrong with its settings"""
+
+
+class Diagnostics(TypedDict):
+    local: bool
+    """Served by npm start"""
+    allow_private_network: bool
+    redis: DiagnosticsRedis | None
+    """A value written and read back just now; null without Redis"""
+    performance: DiagnosticsPerformance
+    sovereign: DiagnosticsPerformance
+
+
 class Quantities(TypedDict):
     requests: float
     browser_seconds: float

@@ -831,6 +831,28 @@ export interface GrantInfo {
   expires_at: string | null;
 }
 
+export interface DiagnosticsRedis {
+  ok: boolean;
+  round_trip_ms: number;
+}
+
+export interface DiagnosticsPerformance {
+  /** null when the tier has none, or its settings are faulty */
+  model: string | null;
+  /** What is wrong with its settings */
+  fault?: string;
+}
+
+export interface Diagnostics {
+  /** Served by npm start */
+  local: boolean;
+  allow_private_network: boolean;
+  /** A value written and read back just now; null without Redis */
+  redis: DiagnosticsRedis | null;
+  performance: DiagnosticsPerformance;
+  sovereign: DiagnosticsPerformance;
+}
+
 export interface Quantities {
   requests: number;
   browser_seconds: number;
