@@ -22,7 +22,7 @@ const LAYERS = {
   agent: SESSION,
   verbs: [...SESSION, "agent"],
   runs: [...SESSION, "agent", "verbs"],
-  console: ["protocol"],
+  console: ["protocol", "text"],
   demo: ["console"],
   api: [...SESSION, "agent", "verbs", "runs", "console", "demo"],
 };

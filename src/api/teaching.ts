@@ -11,9 +11,9 @@ import {
   type ExtractorRequest,
   MOST_EXAMPLES,
 } from "../protocol/extractors.ts";
-import type { BrowserOptions } from "../protocol/session.ts";
+import type { BrowserInfo, BrowserOptions } from "../protocol/session.ts";
 import { newId } from "../runtime/ids.ts";
-import { callSession } from "../runtime/session-stub.ts";
+import { callSession, describeSession } from "../runtime/session-stub.ts";
 import { destinationPolicy } from "../session/session-state.ts";
 import type { JsonObject } from "../verbs/extract/json.ts";
 import { buildExtractor } from "../verbs/extract/learned/build.ts";
@@ -36,18 +36,24 @@ async function readExamples(
     if (data === undefined) requireInference(asking, options);
     else checkExample(data, compiled, `examples[${index}].data`);
   }
-  const visit = { options, fileIds: given.map(({ file_id }) => file_id), workMs: given.length * EXAMPLE_MS };
-  return withOwnBrowser(asking, visit, async ({ id, credential_ids }) => {
+  const readAll = async (own?: BrowserInfo): Promise<{ examples: Example[]; credentialIds?: string[] }> => {
     const examples: Example[] = [];
+    let credentialIds = own?.credential_ids;
     for (const example of given) {
+      const id = example.session_id ?? own?.id ?? "";
       const read = callSession(env, caller, id, exampleOperation, { ...example, schema }).catch((error: unknown) => {
         if (!(error instanceof TillerError)) throw error;
         throw new TillerError(error.code, `examples[${examples.length}]: ${error.message}`, error.details);
       });
       examples.push(await read);
+      const behind = example.session_id && (await describeSession(env, caller, id)).credential_ids;
+      if (behind) credentialIds = unionOf(credentialIds, behind);
     }
-    return { examples, credentialIds: credential_ids };
-  });
+    return { examples, credentialIds };
+  };
+  if (given.every(({ session_id }) => session_id)) return readAll();
+  const visit = { options, fileIds: given.map(({ file_id }) => file_id), workMs: given.length * EXAMPLE_MS };
+  return withOwnBrowser(asking, visit, readAll);
 }
 
 export async function createExtractor(asking: Asking, request: ExtractorRequest): Promise<ExtractorInfo> {
@@ -73,7 +79,7 @@ export async function createExtractor(asking: Asking, request: ExtractorRequest)
 
 export async function refineExtractor(asking: Asking, id: string, request: ExamplesRequest): Promise<ExtractorInfo> {
   const { env, caller } = asking;
-  const { url, file_id, data, examples: given = [{ url, file_id, data }], ...options } = request;
+  const { url, file_id, session_id, data, examples: given = [{ url, file_id, session_id, data }], ...options } = request;
   const info = await loadExtractor(env, caller, id, "info");
   const { examples: added, credentialIds } = await readExamples(asking, info.schema, given, options);
   const earlier = await loadExtractor(env, caller, id, "examples");

@@ -108,6 +108,13 @@ export function focusesPassword(): boolean {
   return element != null && isPassword(element);
 }
 
+/** Only while it is empty, and so once for all the keys that fill it. */
+export function describeBlankFocus(): ChosenElement | undefined {
+  const element = focusedElement();
+  const known = element && isTextControl(element) && rawValue(element) === "" ? knownOf(element) : undefined;
+  return known && element && whileUnchanged(() => describe({ known, element }));
+}
+
 /** Undefined where no known control stands. It never refuses: that is left to the step. */
 export function describeChosen({ id, point }: { id?: number; point?: Point }): ChosenElement | undefined {
   const under = lineage((point && elementAtPoint(point)) ?? undefined).map((part) =>

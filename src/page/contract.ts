@@ -185,6 +185,7 @@ export interface PageMethods {
   facts(request: ControlRequest): ControlFacts[];
   /** For the control at that index of `facts`. */
   commitment(request: ControlRequest & { index: number }): LiveCommitment | undefined;
+  describeBlankFocus(): ChosenElement | undefined;
   describeChosen(place: { id?: number; point?: Point }): ChosenElement | undefined;
   focusesPassword(): boolean;
   aim(request: { id: number; enabled: boolean }): Point;

@@ -1,15 +1,22 @@
+import { identifier } from "./input.ts";
 import { z } from "zod";
 import { extractWarning, jsonSchemaInput } from "./extract.ts";
-import { hasOnePlace, ONE_PLACE_NEEDED, ownBrowserOptions, placeFields } from "./read.ts";
+import { ownBrowserOptions, placeFields } from "./read.ts";
 
 export const MOST_EXAMPLES = 10;
 
 const exampleFields = {
   ...placeFields,
+  session_id: identifier.optional().describe("In place of url: the page that this open browser shows"),
   data: z.unknown().optional().describe("What to get from this page. Without it, a model reads the page once"),
 };
 
-export const extractorExample = z.strictObject(exampleFields).refine(hasOnePlace, ONE_PLACE_NEEDED);
+const placesIn = ({ url, file_id, session_id }: Partial<Record<keyof typeof exampleFields, unknown>>): number =>
+  [url, file_id, session_id].filter(Boolean).length;
+
+export const extractorExample = z
+  .strictObject(exampleFields)
+  .refine((example) => placesIn(example) === 1, "give one of url, file_id and session_id");
 export type ExtractorExample = z.output<typeof extractorExample>;
 
 const examples = z.array(extractorExample).min(1).max(MOST_EXAMPLES);
@@ -26,8 +33,8 @@ export const examplesRequest = z
   .strictObject({ examples: examples.optional(), ...exampleFields, ...ownBrowserOptions.shape })
   .refine(
     (body) =>
-      body.examples ? [body.url, body.file_id, body.data].every((field) => field === undefined) : hasOnePlace(body),
-    "give either examples, or one example's url or file_id and data",
+      body.examples ? placesIn(body) === 0 && body.data === undefined : placesIn(body) === 1,
+    "give either examples, or one example's url, file_id or session_id, and data",
   );
 export type ExamplesRequest = z.output<typeof examplesRequest>;
 

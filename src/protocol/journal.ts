@@ -68,6 +68,8 @@ export interface JournalEntry {
   url: string;
   /** An action with a `ChosenElement` for each ref, or else an item that reads the page. */
   step: { type: string; target?: ChosenElement } & Record<string, unknown>;
+  /** The empty field that its keys went to. */
+  blankFocus?: ChosenElement;
   reading?: { item: ScriptItem; text?: string };
   risks: GateRisk[];
   credentialIds: string[];

@@ -117,6 +117,7 @@ export type CallbackState = z.output<typeof callbackState>;
 export const runSummary = z.object({
   id: z.string(),
   status: z.enum(RUN_STATUSES),
+  url: z.string().optional().describe("The page that its last step ended on, without its query"),
   session_id: z.string().nullable(),
   automation_id: z.string().nullable(),
   automation_version: z.int().optional(),
@@ -177,7 +178,7 @@ export const recordedScript = z.object({
 });
 export type RecordedScript = z.output<typeof recordedScript>;
 
-export const runListQuery = listingQuery.extend({ status: choice(RUN_STATUSES).optional() });
+export const runListQuery = listingQuery.extend({ status: choice(RUN_STATUSES).optional(), automation_id: identifier.optional() });
 export type RunListQuery = z.output<typeof runListQuery>;
 
 export const runList = z.object({ runs: z.array(runSummary), has_more: z.boolean() });

@@ -135,6 +135,7 @@ const warnings = z.array(z.string()).optional().describe("Once it has closed: wh
 export const browserInfo = z.object({
   id: z.string(),
   status: z.enum(["active", "closed"]),
+  url: z.string().optional().describe("The page that it last went to, without its query. A list may be 20 s behind"),
   created_at: z.iso.datetime(),
   expires_at: z.iso.datetime(),
   closed_at: z.iso.datetime().optional(),
@@ -148,6 +149,7 @@ export type BrowserInfo = z.output<typeof browserInfo>;
 export const sessionInfo = z.object({
   id: z.string(),
   status: browserInfo.shape.status,
+  url: browserInfo.shape.url,
   createdAt: z.iso.datetime(),
   expiresAt: z.iso.datetime(),
   closedAt: z.iso.datetime().optional(),
@@ -161,6 +163,7 @@ export function toSessionInfo(info: BrowserInfo): SessionInfo {
   return {
     id: info.id,
     status: info.status,
+    url: info.url,
     createdAt: info.created_at,
     expiresAt: info.expires_at,
     closedAt: info.closed_at,

@@ -1,5 +1,6 @@
 // One session from its opening to its purge.
 
+import { pageAddress } from "../protocol/page-address.ts";
 import { credentialsOfProfile, loadProfile } from "../account/profiles.ts";
 import { openCredentials } from "../account/vault.ts";
 import { endBrowser, launchBrowser } from "../browser/binding.ts";
@@ -76,6 +77,7 @@ export class Lifetime {
       logEvent: (type, fields) => this.isActive && this.events.add(type, fields),
       credentialIds: () => record.info.credential_ids,
       noteCredentials: (ids) => this.noteCredentials(ids),
+      notePage: (url) => this.#notePage(url),
       disconnected: () => this.#connection.reconnectNow(),
     });
     this.#connection = new BrowserConnection(
@@ -98,6 +100,13 @@ export class Lifetime {
 
   save(): void {
     saveRecord(this.#storage.kv, this.record);
+  }
+
+  #notePage(address: string): void {
+    const url = pageAddress(address);
+    if (!url || url === this.record.info.url || !this.isActive) return;
+    this.record.info = { ...this.record.info, url };
+    this.save();
   }
 
   /** From here on, only a key that has these credentials reaches the session. */
@@ -131,6 +140,7 @@ export class Lifetime {
     const ofProfile = await credentialsOfProfile(this.#env, caller, options.profile);
     await this.noteCredentials(unionOf(ofProfile, ...files.map((file) => file.credential_ids)));
     await state.keyring.attach(credentials, true);
+    if (url !== undefined) this.#notePage(state.clean(allowedUrl(url, state.policy).href));
     await this.billing.admit(caller, record.info, options);
     record.browserId = await launchBrowser(this.#env, deadline);
     this.save();

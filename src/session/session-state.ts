@@ -38,6 +38,8 @@ export interface SessionHome {
   /** Those behind the session, which a key needs to reach it or its files. */
   credentialIds(): readonly string[] | undefined;
   noteCredentials(ids: readonly string[]): Promise<void>;
+  /** The address has been redacted. */
+  notePage(url: string): void;
   disconnected(): void;
 }
 
@@ -127,7 +129,9 @@ export class SessionState implements BrowserHost {
   }
 
   navigated(tab: string, url: string): void {
-    this.#home.logEvent("navigation", { tab, url: this.clean(url) });
+    const shownUrl = this.clean(url);
+    this.#home.logEvent("navigation", { tab, url: shownUrl });
+    this.#home.notePage(shownUrl);
   }
 
   dialogOpened({ type, message, handled }: DialogInfo): void {

@@ -8,7 +8,7 @@ import type { Hit } from "../hit-test.ts";
 import { aimAtFormOf } from "../outcome/forms.ts";
 import { startAction, watchChanges } from "../settle.ts";
 import { dismissPopovers, fire, moveOnto } from "./pointer-events.ts";
-import { beginOn, isForScreenReaders, reach, requireEnabled } from "./reach.ts";
+import { beginOn, describe, isForScreenReaders, reach, requireEnabled } from "./reach.ts";
 
 const FOCUSABLE = "a[href],button,input,select,textarea,summary,[tabindex]";
 
@@ -79,8 +79,22 @@ export function elementAtPoint(point: Point): Element {
   throw new Refusal(`There is nothing at that point: the viewport is ${innerWidth} by ${innerHeight} pixels.`);
 }
 
+/** The browser draws a list or a calendar over the page, but passes a click on it to whatever lies underneath. */
+function refuseUnderPopup(): void {
+  const focused = focusedElement();
+  const hasPopup = focused instanceof HTMLSelectElement || focused instanceof HTMLInputElement;
+  if (!hasPopup || !CSS.supports("selector(:open)") || !matches(focused, ":open")) return;
+  if (getComputedStyle(focused).appearance === "base-select") return;
+  focused.blur();
+  focused.focus({ preventScroll: true });
+  throw new Refusal(
+    `The browser's own popup of the ${describe(focused)} was open, and a click cannot reach it. It is closed now. Set the value with select, type or the keys.`,
+  );
+}
+
 /** Says where the point lies if it is inside a child frame. */
 export function frameAt(point: Point): { frameId: string; point: Point } | undefined {
+  refuseUnderPopup();
   const element = elementAtPoint(point);
   const frameId = frameIdOf(element);
   startAction();

@@ -1,3 +1,4 @@
+import { pageAddress } from "../../protocol/page-address.ts";
 import type { Caller } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { Listing } from "../../protocol/listing.ts";
@@ -72,7 +73,7 @@ export class RunStore {
   readonly #parts: Parts;
 
   constructor(sql: SqlStorage, parts: Parts) {
-    this.#records = new Collection(sql, "runs", ["status", "dueAt", "finished_at"]);
+    this.#records = new Collection(sql, "runs", ["status", "dueAt", "finished_at", "automation_id"]);
     this.#parts = parts;
   }
 
@@ -132,7 +133,8 @@ export class RunStore {
 
   unfinishedOf(automationId: string): RunRecord | undefined {
     const isUnfinished = `${field("status")} IN ('queued', 'running', 'waiting')`;
-    return this.#records.select(`${isUnfinished} AND ${field("automation_id")} = ? LIMIT 1`, automationId)[0];
+    // The plus keeps SQLite from going through all the automation's past runs.
+    return this.#records.select(`${isUnfinished} AND +${field("automation_id")} = ? LIMIT 1`, automationId)[0];
   }
 
   /** Soonest first. */
@@ -164,6 +166,7 @@ export class RunStore {
       if (trace) this.#parts.put(id, "trace", trace, name);
       if (trace?.screenshot) run.screenshots = [...(run.screenshots ?? []), trace.screenshot];
       run.usage.steps = step.index + 1;
+      run.url = pageAddress(step.url) ?? run.url;
     }
     if (observation && jsonBytes(observation) <= MIB) this.#parts.put(id, "observation", observation);
     run.files.push(...files.filter((file) => !run.files.some((known) => known.id === file.id)));
@@ -243,10 +246,10 @@ export class RunStore {
     };
   }
 
-  list({ status, ...page }: RunListQuery, allowed: Caller["credentialIds"]): Listing<RunSummary> {
-    const { items, has_more } = status
-      ? this.#records.listFor(allowed, page, `${field("status")} = ?`, status)
-      : this.#records.listFor(allowed, page);
+  list({ status, automation_id, ...page }: RunListQuery, allowed: Caller["credentialIds"]): Listing<RunSummary> {
+    const filters = Object.entries({ status, automation_id }).filter(([, value]) => value) as [string, string][];
+    const condition = ["TRUE", ...filters.map(([name]) => `${field(name)} = ?`)].join(" AND ");
+    const { items, has_more } = this.#records.listFor(allowed, page, condition, ...filters.map(([, value]) => value));
     return { items: items.map((run) => runSummary.parse(run)), has_more };
   }
 

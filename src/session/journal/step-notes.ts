@@ -66,8 +66,11 @@ export class StepNotes {
       this.#ask(access.locate(ref).then(({ document, id }) => this.#describe(ref, document, { id })));
     if (action.type !== "insert_text" && action.type !== "press") return;
     // Keys without a ref go to the focus, in whichever frame has it.
-    for (const { document } of access.tab.frames.values())
+    for (const { document } of access.tab.frames.values()) {
       this.#ask(document.call("focusesPassword", undefined, this.#expiry).then((is) => (this.#isAtPassword ||= is)));
+      const blank = document.call("describeBlankFocus", undefined, this.#expiry);
+      this.#ask(blank.then((field) => field && this.#elements.set("focus", field)));
+    }
   }
 
   /** The step is about to set off this control. */
@@ -89,6 +92,7 @@ export class StepNotes {
         runId: this.#runId,
         url: this.#url,
         step: keyring.redactor.redactDeep(step, OWN_WORDS),
+        blankFocus: keyring.redactor.redactDeep(this.#element("focus"), OWN_WORDS),
         risks: [...this.#risks],
         credentialIds: [...typedCredentials],
         hasWritten: hasWritten && fate !== "rejected",

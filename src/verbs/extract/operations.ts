@@ -4,7 +4,7 @@ import type { ExtractorExample } from "../../protocol/extractors.ts";
 import { type AnyOperation, defineOperation } from "../../session/operation.ts";
 import { succeeded } from "../../session/perform.ts";
 import { readOperation } from "../read/read.ts";
-import { withOwnSource } from "../read/source.ts";
+import { type Source, sessionSource, withOwnSource } from "../read/source.ts";
 import { extractFrom } from "./extract.ts";
 import type { JsonObject } from "./json.ts";
 import { extractAndRecord } from "./recorded.ts";
@@ -19,7 +19,7 @@ export const extractOperation = defineOperation<ExtractRequest, ExtractAnswer>({
   run: (context, request) => extractAndRecord(context, request, { extract: request }),
 });
 
-/** This and the next are for a browser that was opened for them. */
+/** For a browser that was opened for it. */
 export const extractOnceOperation = defineOperation<{ request: ExtractRequest; fileId?: string }, ExtractAnswer>({
   name: "extract.once",
   changesPage: () => true,
@@ -30,18 +30,19 @@ export const extractOnceOperation = defineOperation<{ request: ExtractRequest; f
 
 export const exampleOperation = defineOperation<ExtractorExample & { schema: JsonObject }, Example>({
   name: "extractor.example",
-  changesPage: () => true,
+  changesPage: ({ session_id }) => session_id === undefined,
   isRedacted: true,
   timeoutMs: ({ data }) => (data === undefined ? EXAMPLE_MS : undefined),
-  async run(context, { url, file_id, data, schema }) {
+  async run(context, { url, file_id, session_id, data, schema }) {
     if (url) succeeded(await context.driver.perform({ type: "navigate", url }, { kind: "caller" }));
-    return withOwnSource(context, file_id, async (source) => ({
+    const read = async (source: Source): Promise<Example> => ({
       data:
         data === undefined
           ? (await extractFrom(context, source, { schema, includeLinks: true })).data
           : context.redact(data),
       outline: await source.outline(),
-    }));
+    });
+    return session_id ? read(await sessionSource(context)) : withOwnSource(context, file_id, read);
   },
 });
 
