@@ -79,7 +79,14 @@ export async function createExtractor(asking: Asking, request: ExtractorRequest)
 
 export async function refineExtractor(asking: Asking, id: string, request: ExamplesRequest): Promise<ExtractorInfo> {
   const { env, caller } = asking;
-  const { url, file_id, session_id, data, examples: given = [{ url, file_id, session_id, data }], ...options } = request;
+  const {
+    url,
+    file_id,
+    session_id,
+    data,
+    examples: given = [{ url, file_id, session_id, data }],
+    ...options
+  } = request;
   const info = await loadExtractor(env, caller, id, "info");
   const { examples: added, credentialIds } = await readExamples(asking, info.schema, given, options);
   const earlier = await loadExtractor(env, caller, id, "examples");

@@ -127,10 +127,12 @@ export interface ControlRequest {
 /** A piece of text on screen. A frame's piece has no text. */
 export interface ScreenText {
   text: string;
-  /** Changes when the piece moves. */
+  /** The x, y, width and height of each of its boxes, joined by commas. */
   place: string;
   tainted?: boolean;
   frameId?: string;
+  /** It is shown as it stands, and is not what a field holds. */
+  isReadable?: boolean;
 }
 
 export interface PageAnswer<Value> {

@@ -1,8 +1,8 @@
 // Covers secrets for a screenshot. The page lists what is on screen and the session object says what to cover, so
 // that no secret is sent to a page that may not have it.
 import type { ScreenText } from "./contract.ts";
-import { attribute, eachChild, isElement, isInline, isText, tagOf } from "./dom.ts";
-import { isEditor, isPassword, isTextControl, rawValue, taintOf } from "./fields.ts";
+import { attribute, eachChild, isElement, isInline, isRendered, isText, parentOf, tagOf } from "./dom.ts";
+import { isEditor, isInTaintedField, isPassword, isTextControl, rawValue, taintOf } from "./fields.ts";
 import { frameIdOf } from "./frames.ts";
 import { boxOf, distanceFromViewport } from "./geometry.ts";
 import { nextPaint } from "./settle.ts";
@@ -42,7 +42,9 @@ export function listScreenTexts(): ScreenText[] {
   let run: Text[] = [];
   const endRun = (): void => {
     const text = run.map(({ data }) => data).join("");
-    if (text.trim()) add(run, { text });
+    const holder = run[0] && parentOf(run[0]);
+    const isReadable = holder && isRendered(holder) && !isInTaintedField(holder);
+    if (text.trim()) add(run, { text, isReadable });
     run = [];
   };
   const visit = (node: Node): void => {

@@ -1,6 +1,6 @@
-import { identifier } from "./input.ts";
 import { z } from "zod";
 import { extractWarning, jsonSchemaInput } from "./extract.ts";
+import { identifier } from "./input.ts";
 import { ownBrowserOptions, placeFields } from "./read.ts";
 
 export const MOST_EXAMPLES = 10;
@@ -32,8 +32,7 @@ export type ExtractorRequest = z.output<typeof extractorRequest>;
 export const examplesRequest = z
   .strictObject({ examples: examples.optional(), ...exampleFields, ...ownBrowserOptions.shape })
   .refine(
-    (body) =>
-      body.examples ? placesIn(body) === 0 && body.data === undefined : placesIn(body) === 1,
+    (body) => (body.examples ? placesIn(body) === 0 && body.data === undefined : placesIn(body) === 1),
     "give either examples, or one example's url, file_id or session_id, and data",
   );
 export type ExamplesRequest = z.output<typeof examplesRequest>;

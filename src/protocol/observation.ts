@@ -30,6 +30,7 @@ export const observeFields = {
 export type ObserveOptions = z.output<typeof observeQuery>;
 
 export const previewQuery = observeQuery.extend({
+  texts: queryFlag.optional().describe("Add the texts in the top frame's viewport, each with its box"),
   peek: queryFlag.optional().describe("Leave dialogs, errors and changes for the next observation to report"),
 });
 export type PreviewOptions = z.output<typeof previewQuery>;
@@ -108,7 +109,11 @@ export const observation = z.object({
 });
 export type Observation = z.output<typeof observation>;
 
+const placedText = z.object({ text: z.string(), box });
+export type PlacedText = z.output<typeof placedText>;
+
 export const preview = observation.extend({
+  texts: z.array(placedText).optional(),
   image: z.object({ mime_type: z.literal("image/jpeg"), data: z.string() }),
 });
 export type Preview = z.output<typeof preview>;

@@ -178,7 +178,10 @@ export const recordedScript = z.object({
 });
 export type RecordedScript = z.output<typeof recordedScript>;
 
-export const runListQuery = listingQuery.extend({ status: choice(RUN_STATUSES).optional(), automation_id: identifier.optional() });
+export const runListQuery = listingQuery.extend({
+  status: choice(RUN_STATUSES).optional(),
+  automation_id: identifier.optional(),
+});
 export type RunListQuery = z.output<typeof runListQuery>;
 
 export const runList = z.object({ runs: z.array(runSummary), has_more: z.boolean() });

@@ -1,6 +1,5 @@
 // One session from its opening to its purge.
 
-import { pageAddress } from "../protocol/page-address.ts";
 import { credentialsOfProfile, loadProfile } from "../account/profiles.ts";
 import { openCredentials } from "../account/vault.ts";
 import { endBrowser, launchBrowser } from "../browser/binding.ts";
@@ -9,6 +8,7 @@ import { allowedUrl } from "../policy/typed-url.ts";
 import { type Caller, unionOf } from "../protocol/caller.ts";
 import { TillerError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
+import { pageAddress } from "../protocol/page-address.ts";
 import type { BrowserChange, CloseReason } from "../protocol/session.ts";
 import { Deadline, within } from "../runtime/deadline.ts";
 import type { Env } from "../runtime/env.ts";

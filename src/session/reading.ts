@@ -1,6 +1,8 @@
 // Reading the active tab once it has settled: as an observation, a snapshot, a preview, or lines for Tiller's own use.
+
 import { rawPageText } from "../actions/reading.ts";
 import { DocumentGone } from "../browser/page-document.ts";
+import { placedTexts } from "../browser/placed-texts.ts";
 import { readTab, type TabReading, type TabReadOptions } from "../browser/read-tab.ts";
 import type { RemoteBrowser } from "../browser/remote-browser.ts";
 import { type SecretFinder, screenshot } from "../browser/screenshot.ts";
@@ -99,14 +101,17 @@ export class Reader {
   }
 
   async preview(options: PreviewOptions = {}): Promise<Preview> {
-    const { reading, data } = await this.#settled({ images: true }, async (access, settle) => ({
-      reading: await this.#readOnce(access, toReadOptions(options), settle),
-      data: await screenshot(access, await this.secretFinder(access)),
-    }));
+    const { reading, data, texts } = await this.#settled({ images: true }, async (access, settle) => {
+      const reading = await this.#readOnce(access, toReadOptions(options), settle);
+      const finder = await this.secretFinder(access);
+      const texts = options.texts ? await placedTexts(access, finder) : undefined;
+      return { reading, texts, data: await screenshot(access, finder) };
+    });
     const peek = options.peek || this.isOnlooker;
     return {
       ...toObservation(this.state, this.browser, reading, { ...options, peek }),
       image: { mime_type: "image/jpeg", data },
+      texts,
     };
   }
 

@@ -30,3 +30,14 @@ export async function openConsole(url, options = {}) {
     },
   };
 }
+
+/** Clicks the picture where the session's page shows this control, such as "button Save", `down` pixels below its middle. */
+export async function clickOnPicture(page, control, down = 0) {
+  await page.getByLabel("Ref boxes").check();
+  const box = page.locator(`[data-control="${control}"]`).first();
+  await box.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await box.boundingBox();
+  const hasTouch = await page.evaluate(() => navigator.maxTouchPoints > 0);
+  const point = [x + width / 2, y + height / 2 + down];
+  await (hasTouch ? page.touchscreen.tap(...point) : page.mouse.click(...point));
+}

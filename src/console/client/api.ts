@@ -1,7 +1,15 @@
 import type { ErrorCode, Failure } from "../../protocol/errors.ts";
 
 const KEY_ITEM = "tiller.key";
-const LASTING: readonly ErrorCode[] = ["unauthorized", "forbidden", "not_found", "session_closed", "quota_exceeded"];
+const LASTING: readonly ErrorCode[] = [
+  "invalid_request",
+  "too_large",
+  "unauthorized",
+  "forbidden",
+  "not_found",
+  "session_closed",
+  "quota_exceeded",
+];
 
 /** The key lasts as long as the tab. */
 export const savedKey = {
@@ -31,15 +39,19 @@ export async function send(method: string, path: string, body?: unknown, key = s
   const request = new Request(`/v1${path}`, {
     method,
     headers: { authorization: `Bearer ${key}` },
-    body: JSON.stringify(body),
+    body: body instanceof FormData ? body : JSON.stringify(body),
   });
   const response = await fetch(request).catch(() => {
     throw new Error("The service did not answer. Check that it is running.");
   });
   if (response.ok) return response;
-  throw new ApiError((await response.json()).error);
+  // A proxy's own error page is no JSON.
+  const { error } = await response.json().catch(() => ({}));
+  throw error?.code ? new ApiError(error) : new Error(`The service answered HTTP ${response.status}. Try again.`);
 }
 
 export async function api<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
   return (await send(method, path, body)).json();
 }
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

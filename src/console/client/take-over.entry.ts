@@ -1,14 +1,14 @@
 // Passes a person's taps, drags and keys to a waiting run's page, and shows what comes of them.
+import { followGestures, HAND_KEYS } from "./gestures.ts";
+
 const REFRESH_MS = 2000;
-const SHORTEST_DRAG = 8;
-const MOST_POINTS = 200;
-const SCROLLS: Record<string, number | undefined> = { Up: -400, Down: 400 };
 
 const picture = document.getElementById("screen") as HTMLImageElement;
 const trouble = document.getElementById("trouble") as HTMLElement;
 const typing = document.getElementById("typing") as HTMLFormElement;
 let turns = Promise.resolve();
 let pending = 0;
+let isAboutAction = false;
 
 /** Without an action it only fetches the picture. */
 function send(action?: object): void {
@@ -20,7 +20,9 @@ function send(action?: object): void {
     });
     const { image, error } = await response.json();
     if (image) picture.src = `data:image/jpeg;base64,${image.data}`;
-    if (action || error) trouble.textContent = error?.message ?? "";
+    // What went wrong with an action stays until the next one; what went wrong with a picture, until the next picture.
+    if (action || error || !isAboutAction) trouble.textContent = error?.message ?? "";
+    if (action || error) isAboutAction = Boolean(action && error);
     if (response.status === 404) clearInterval(refreshing);
   };
   turns = turns
@@ -31,26 +33,7 @@ function send(action?: object): void {
 
 const refreshing = setInterval(() => pending === 0 && !document.hidden && send(), REFRESH_MS);
 
-let path: { x: number; y: number }[] = [];
-function follow({ offsetX, offsetY }: PointerEvent): void {
-  const scale = picture.naturalWidth / picture.clientWidth;
-  path.push({ x: Math.max(0, offsetX * scale), y: Math.max(0, offsetY * scale) });
-}
-picture.draggable = false;
-picture.onpointerdown = (event) => {
-  path = [];
-  follow(event);
-};
-picture.onpointermove = (event) => path.length > 0 && follow(event);
-picture.onpointerup = (event) => {
-  follow(event);
-  const [start, end] = [path[0], path.at(-1)];
-  const stride = Math.ceil(path.length / (MOST_POINTS - 1));
-  const points = [...path.filter((_, index) => index % stride === 0), end];
-  const isDrag = start && end && Math.hypot(end.x - start.x, end.y - start.y) > SHORTEST_DRAG;
-  send(isDrag ? { type: "drag_at", points } : { type: "click_at", ...end });
-  path = [];
-};
+followGestures(picture, send);
 
 typing.onsubmit = (event) => {
   event.preventDefault();
@@ -59,9 +42,5 @@ typing.onsubmit = (event) => {
   typing.reset();
 };
 
-for (const button of document.querySelectorAll<HTMLButtonElement>("#keys button")) {
-  const delta_y = SCROLLS[button.value];
-  button.onclick = () => send(delta_y ? { type: "scroll", delta_y } : { type: "press", key: button.value });
-}
-
-export {};
+for (const button of document.querySelectorAll<HTMLButtonElement>("#keys button"))
+  button.onclick = () => send(HAND_KEYS[button.value as keyof typeof HAND_KEYS]);

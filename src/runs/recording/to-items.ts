@@ -144,7 +144,10 @@ class ItemWriter {
       if (name in fields) fields[name] = general(fields[name]);
     if (typeof fields.url === "string") fields.url = this.#address(fields.url, notes.doubts);
     if (isPasswordLeftOut) {
-      const input = inputs.all.find(({ name }) => /pass(w|code|phrase|$)|pwd|(?<![a-z])pin$/i.test(name)) ?? { name: "password", value: "" };
+      const input = inputs.all.find(({ name }) => /pass(w|code|phrase|$)|pwd|(?<![a-z])pin$/i.test(name)) ?? {
+        name: "password",
+        value: "",
+      };
       Object.assign(fields, "value" in fields ? { value: inputs.write([input]) } : { text: inputs.write([input]) });
       if (fields.type === "press") Object.assign(fields, { type: "insert_text", key: undefined });
       notes.doubts.push(

@@ -1,8 +1,8 @@
-import { pageAddress } from "../../protocol/page-address.ts";
 import type { Caller } from "../../protocol/caller.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { Listing } from "../../protocol/listing.ts";
 import type { Observation } from "../../protocol/observation.ts";
+import { pageAddress } from "../../protocol/page-address.ts";
 import {
   type CallbackState,
   type OutputChanges,

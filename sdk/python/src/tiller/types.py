@@ -8,6 +8,8 @@ ServiceErrorCode = Literal["invalid_request", "unauthorized", "quota_exceeded", 
 class BrowserInfo(TypedDict):
     id: str
     status: Literal["active", "closed"]
+    url: NotRequired[str]
+    """The page that it last went to, without its query. A list may be 20 s behind"""
     created_at: str
     expires_at: str
     closed_at: NotRequired[str]
@@ -23,6 +25,8 @@ class BrowserInfo(TypedDict):
 class SessionInfo(TypedDict):
     id: str
     status: Literal["active", "closed"]
+    url: NotRequired[str]
+    """The page that it last went to, without its query. A list may be 20 s behind"""
     createdAt: str
     expiresAt: str
     closedAt: NotRequired[str]
@@ -167,6 +171,11 @@ class Observation(TypedDict):
     secrets: list[str]
 
 
+class PreviewText(TypedDict):
+    text: str
+    box: TargetBox
+
+
 class PreviewImage(TypedDict):
     mime_type: Literal["image/jpeg"]
     data: str
@@ -200,6 +209,7 @@ class Preview(TypedDict):
     sizes: dict[str, ObservationSize]
     occlusion_check: Literal["full", "partial", "skipped"]
     secrets: list[str]
+    texts: NotRequired[list[PreviewText]]
     image: PreviewImage
 
 
@@ -542,6 +552,8 @@ class RunSummaryWaiting(TypedDict):
 class RunSummary(TypedDict):
     id: str
     status: Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
+    url: NotRequired[str]
+    """The page that its last step ended on, without its query"""
     session_id: str | None
     automation_id: str | None
     automation_version: NotRequired[int]
@@ -575,6 +587,8 @@ class RunInfoChanges(TypedDict):
 class RunInfo(TypedDict):
     id: str
     status: Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
+    url: NotRequired[str]
+    """The page that its last step ended on, without its query"""
     session_id: str | None
     automation_id: str | None
     automation_version: NotRequired[int]
@@ -828,6 +842,8 @@ UsageReport = TypedDict(
 class Callback(TypedDict):
     id: str
     status: Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
+    url: NotRequired[str]
+    """The page that its last step ended on, without its query"""
     session_id: str | None
     automation_id: str | None
     automation_version: NotRequired[int]
@@ -1328,6 +1344,7 @@ class RunListQuery(TypedDict):
     before: NotRequired[str]
     """The last id of the previous page"""
     status: NotRequired[Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]]
+    automation_id: NotRequired[str]
 
 
 class NewKey(TypedDict):
@@ -1439,6 +1456,8 @@ class ExtractorExample(TypedDict):
     """A page, a PDF or a text file"""
     file_id: NotRequired[str]
     """In place of url: a PDF, text or HTML file of the Workspace, such as a download"""
+    session_id: NotRequired[str]
+    """In place of url: the page that this open browser shows"""
     data: NotRequired[Any]
     """What to get from this page. Without it, a model reads the page once"""
 
@@ -1474,6 +1493,8 @@ class ExamplesRequest(TypedDict):
     """A page, a PDF or a text file"""
     file_id: NotRequired[str]
     """In place of url: a PDF, text or HTML file of the Workspace, such as a download"""
+    session_id: NotRequired[str]
+    """In place of url: the page that this open browser shows"""
     data: NotRequired[Any]
     """What to get from this page. Without it, a model reads the page once"""
     ttl_seconds: NotRequired[int]

@@ -31,6 +31,8 @@ export type ServiceErrorCode =
 export interface BrowserInfo {
   id: string;
   status: "active" | "closed";
+  /** The page that it last went to, without its query. A list may be 20 s behind */
+  url?: string;
   created_at: string;
   expires_at: string;
   closed_at?: string;
@@ -46,6 +48,8 @@ export interface BrowserInfo {
 export interface SessionInfo {
   id: string;
   status: "active" | "closed";
+  /** The page that it last went to, without its query. A list may be 20 s behind */
+  url?: string;
   createdAt: string;
   expiresAt: string;
   closedAt?: string;
@@ -194,6 +198,11 @@ export interface Observation {
   secrets: string[];
 }
 
+export interface PreviewText {
+  text: string;
+  box: TargetBox;
+}
+
 export interface PreviewImage {
   mime_type: "image/jpeg";
   data: string;
@@ -227,6 +236,7 @@ export interface Preview {
   sizes: Record<string, ObservationSize>;
   occlusion_check: "full" | "partial" | "skipped";
   secrets: string[];
+  texts?: PreviewText[];
   image: PreviewImage;
 }
 
@@ -610,6 +620,8 @@ export interface RunSummaryWaiting {
 export interface RunSummary {
   id: string;
   status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
+  /** The page that its last step ended on, without its query */
+  url?: string;
   session_id: string | null;
   automation_id: string | null;
   automation_version?: number;
@@ -643,6 +655,8 @@ export interface RunInfoChanges {
 export interface RunInfo {
   id: string;
   status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
+  /** The page that its last step ended on, without its query */
+  url?: string;
   session_id: string | null;
   automation_id: string | null;
   automation_version?: number;
@@ -895,6 +909,8 @@ export interface UsageReport {
 export interface Callback {
   id: string;
   status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
+  /** The page that its last step ended on, without its query */
+  url?: string;
   session_id: string | null;
   automation_id: string | null;
   automation_version?: number;
@@ -1402,6 +1418,7 @@ export interface RunListQuery {
   /** The last id of the previous page */
   before?: string;
   status?: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
+  automation_id?: string;
 }
 
 export interface NewKey {
@@ -1489,6 +1506,8 @@ export interface ExtractorExample {
   url?: string;
   /** In place of url: a PDF, text or HTML file of the Workspace, such as a download */
   file_id?: string;
+  /** In place of url: the page that this open browser shows */
+  session_id?: string;
   /** What to get from this page. Without it, a model reads the page once */
   data?: unknown;
 }
@@ -1524,6 +1543,8 @@ export interface ExamplesRequest {
   url?: string;
   /** In place of url: a PDF, text or HTML file of the Workspace, such as a download */
   file_id?: string;
+  /** In place of url: the page that this open browser shows */
+  session_id?: string;
   /** What to get from this page. Without it, a model reads the page once */
   data?: unknown;
   ttl_seconds?: number;
