@@ -29,6 +29,8 @@ export interface Route<Body = unknown, Query = unknown, Answer = unknown> {
   scope: Scope | "any" | "public";
   /** The JSON body. Without one, the handler may read the raw request. */
   body?: z.ZodType<Body>;
+  /** A body to show in the reference. A route that takes JSON needs one. */
+  example?: object;
   query?: z.ZodType<Query>;
   /** Media types of a request or an answer that is not JSON. */
   consumes?: string;

@@ -1,9 +1,15 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
 import { Validator } from "@cfworker/json-schema";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { exampleCall } from "../../src/api/openapi/example-call.ts";
+import { routes } from "../../src/api/routes/all.ts";
 import { credentialBody } from "../support/accounts.ts";
 import { ok } from "../support/client.ts";
 import { startModel } from "../support/model.ts";
 import { newGrant } from "../support/oauth.ts";
+import { run } from "../support/programs.ts";
 import { useStack } from "../support/stack.ts";
 import { plan } from "../support/verbs.ts";
 
@@ -202,6 +208,26 @@ test("every operation's real request and answer fit the document", async () => {
   expect([...untried]).toEqual([]);
 });
 
+test("every route has an example, and what its command sends fits the route", async () => {
+  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "tiller-examples-"));
+  onTestFinished(() => fs.rmSync(cwd, { recursive: true }));
+  fs.writeFileSync(path.join(cwd, "invoice.pdf"), "%PDF");
+
+  for (const { route, security, "x-codeSamples": samples } of operations()) {
+    expect(samples, `${route} needs an example in its declaration`).toHaveLength(1);
+    const [{ source }] = samples;
+    const ids = Object.fromEntries(source.match(/(?<=\$)[A-Z_]+/g).map((name) => [name, "x"]));
+    await run("sh", [], { input: source, cwd, env: { ...ids, TILLER: stack.site.origin, no_proxy: "*" } });
+    const { method, path: sentTo, headers, body } = stack.site.requests.at(-1);
+    expect(`${method} ${sentTo}`).toBe(route.replace(/{\w+}/g, "x"));
+    if (security.length > 0) expect(headers.authorization, route).toBe("Bearer x");
+    const declared = routes.find((each) => `${each.method} ${each.path.replace(/:(\w+)/g, "{$1}")}` === route);
+    if (declared.body) expect(declared.body.safeParse(JSON.parse(body)).error, route).toBeUndefined();
+    if (bodySchema(route)) expect(faultsIn(JSON.parse(body), bodySchema(route)), route).toEqual([]);
+  }
+  expect(exampleCall({ ...routes.find(({ body }) => body), example: undefined })).toBeUndefined();
+});
+
 test("the reference page lists every operation, opens one to its fields, and may load nothing", async () => {
   const { headers } = await stack.service.as(undefined).get("/docs");
   expect(headers.get("content-security-policy")).toMatch(
@@ -216,4 +242,5 @@ test("the reference page lists every operation, opens one to its fields, and may
   const opened = await browser.click("POST /v1/browsers Open a browser");
   expect(opened.tree).toMatch(/ttl_seconds\?.*integer.*10 to 21600\. Default 300/);
   expect(opened.tree).toContain("viewport.width");
+  expect(opened.tree).toMatch(/curl .*\/v1\/browsers.*\/demo\/order/);
 });

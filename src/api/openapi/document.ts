@@ -1,9 +1,10 @@
 import manifest from "../../../package.json" with { type: "json" };
 import { errorEnvelope } from "../../protocol/errors.ts";
 import type { Route } from "../route.ts";
+import { exampleCall } from "./example-call.ts";
 import { Components, type JsonSchema, querySchema } from "./schemas.ts";
 
-type Content = Record<string, { schema: JsonSchema }>;
+type Content = Record<string, { schema: JsonSchema; example?: object }>;
 
 export interface Parameter {
   name: string;
@@ -21,6 +22,7 @@ export interface Operation {
   security: { key: string[] }[];
   parameters: Parameter[];
   requestBody?: { required: boolean; content: Content };
+  "x-codeSamples": { lang: string; source: string }[];
   responses: Record<string, { description: string; headers: object; content: Content }>;
 }
 
@@ -91,19 +93,26 @@ function parametersOf(route: Route): Parameter[] {
   return [...inPath, ...inQuery, ...(route.idempotency ? [IDEMPOTENCY_KEY] : [])];
 }
 
-function requestBodyOf({ body, consumes }: Route, name: string, inputs: Components): Operation["requestBody"] {
+function requestBodyOf({ body, consumes, example }: Route, name: string, inputs: Components): Operation["requestBody"] {
   if (body) {
-    return { required: !body.safeParse({}).success, content: { [JSON_TYPE]: { schema: inputs.refer(body, name) } } };
+    return {
+      required: !body.safeParse({}).success,
+      content: { [JSON_TYPE]: { schema: inputs.refer(body, name), example } },
+    };
   }
   if (!consumes) return undefined;
   const isUpload = consumes === "multipart/form-data";
-  return { required: isUpload, content: { [consumes]: { schema: isUpload ? FILE_FORM : { type: "object" } } } };
+  return {
+    required: isUpload,
+    content: { [consumes]: { schema: isUpload ? FILE_FORM : { type: "object" }, example } },
+  };
 }
 
 function operationOf(route: Route, inputs: Components, outputs: Components): Operation {
   const { summary, scope, answer, produces = JSON_TYPE, status = 200 } = route;
   const operationId = operationIdOf(route);
   const name = capitalized(operationId);
+  const source = exampleCall(route);
   return {
     operationId,
     summary,
@@ -111,6 +120,7 @@ function operationOf(route: Route, inputs: Components, outputs: Components): Ope
     security: scope === "public" ? [] : [{ key: scope === "any" ? [] : [scope] }],
     parameters: parametersOf(route),
     requestBody: requestBodyOf(route, `${name}Request`, inputs),
+    "x-codeSamples": source ? [{ lang: "Shell", source }] : [],
     responses: {
       [status]: {
         description: "Success",

@@ -93,6 +93,7 @@ function operationEntry(method: string, path: string, operation: Operation, sche
   return html`<details id="${operationId}">
 <summary><b class="${method}">${method.toUpperCase()}</b> <code>${path}</code> <span>${summary}</span></summary>
 <p>${scope ? html`Needs the <code>${scope}</code> scope.` : "Needs no API key."}</p>
+${operation["x-codeSamples"].map(({ source }) => html`<h3>Example</h3><pre>${source}</pre>`)}
 ${parameters.length > 0 ? html`<h3>Parameters</h3>${fieldTable(parameters.map(parameterField))}` : ""}
 ${contentSection("Body", requestBody?.content ?? {}, schemas)}
 ${answers.map(([status, { content }]) => contentSection(`Answer ${status}`, content, schemas))}
@@ -123,6 +124,7 @@ export function referencePage({ info, tags, paths, components: { schemas } }: Op
 <p>${info.description}</p>
 <nav><a href="/">Console</a> <a href="/openapi.json">OpenAPI document</a></nav>
 <p>Send your key as <code>Authorization: Bearer bb_…</code>. MCP clients connect to <code>/mcp</code>. A question mark follows an optional field.</p>
+<p>In the examples, <code>$TILLER</code> is the service's address, and the other capitals stand for your key and ids. They work on the <a href="/demo">demo site</a>.</p>
 ${groups}
 ${errorSection(schemas)}
 </main>`;

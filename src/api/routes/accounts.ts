@@ -20,6 +20,7 @@ export const accountRoutes: Route[] = [
     summary: "Make an API key",
     scope: "manage",
     body: newKey,
+    example: { name: "Billing server", scopes: ["read", "execute"] },
     status: 201,
     answer: issuedKey,
     idempotency: "account",

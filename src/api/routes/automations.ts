@@ -28,6 +28,7 @@ import { unwrap } from "../../runtime/outcome.ts";
 import { seal, unseal } from "../../runtime/sealed.ts";
 import { readPayload } from "../payload/payload.ts";
 import { defineRoute, type Route, type RouteRequest } from "../route.ts";
+import { EXAMPLE_INPUTS, EXAMPLE_RUN } from "./example-values.ts";
 import { startsRun } from "./runs.ts";
 
 type AnyRequest = RouteRequest<unknown, unknown>;
@@ -104,6 +105,7 @@ export const automationRoutes: Route[] = [
     summary: "Save a run for a webhook or a call to start",
     scope: "execute",
     body: automationRequest,
+    example: { name: "Order rope", auth: "token", run: EXAMPLE_RUN },
     status: 201,
     answer: automationCreated,
     idempotency: "account",
@@ -156,6 +158,10 @@ export const automationRoutes: Route[] = [
     summary: "Change an automation, keeping its URL and secret; a run replaces the whole saved one",
     scope: "execute",
     body: automationChange,
+    example: {
+      run: { ...EXAMPLE_RUN, variables: EXAMPLE_INPUTS },
+      schedule: { cron: "0 9 * * mon-fri", timezone: "Europe/Berlin" },
+    },
     answer: automationInfo,
     handle: async (request) => {
       const { env, caller, id, body } = request;
@@ -195,6 +201,7 @@ export const automationRoutes: Route[] = [
     path: "/v1/automations/:id/runs",
     summary: "Start an automation's run with its inputs",
     body: automationCall,
+    example: { variables: EXAMPLE_INPUTS },
     handle: async (request) => startAutomation(request.env, request.caller, await load(request), request.body),
   }),
   defineRoute({
@@ -214,6 +221,7 @@ export const automationRoutes: Route[] = [
     summary: "Start an automation's run; takes the automation's secret, not a key",
     scope: "public",
     consumes: "application/json",
+    example: EXAMPLE_INPUTS,
     status: 202,
     answer: triggerAnswer,
     handle: trigger,

@@ -72,6 +72,7 @@ export const browserRoutes: Route[] = [
     summary: "Act on the page, and get the next observation or a read-only result",
     scope: "execute",
     body: actionRequest,
+    example: { type: "click", ref: "e2", frame_id: "FRAME_ID" },
     query: observeQuery,
     answer: z.union([observation, findResult, textResult]),
     idempotency: "session",

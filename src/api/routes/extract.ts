@@ -5,6 +5,7 @@ import { extractOperation } from "../../verbs/extract/operations.ts";
 import { compileSchema } from "../../verbs/extract/schema.ts";
 import { extractOnce, readOnce } from "../one-call.ts";
 import { defineRoute, type Route } from "../route.ts";
+import { DEMO, PRODUCT_SCHEMA } from "./example-values.ts";
 import { extractorRoutes } from "./extractors.ts";
 
 export const extractRoutes: Route[] = [
@@ -14,6 +15,7 @@ export const extractRoutes: Route[] = [
     summary: "Extract data from the page, checked against a schema and against the page",
     scope: "read",
     body: extractRequest,
+    example: { instruction: "The product and its price", schema: PRODUCT_SCHEMA },
     answer: extractAnswer,
     idempotency: "session",
     handle: ({ env, caller, id, body }) => {
@@ -28,6 +30,7 @@ export const extractRoutes: Route[] = [
     summary: "Read a page, a PDF or a file in one call",
     scope: "execute",
     body: readRequest,
+    example: { url: `${DEMO}/prices`, format: "markdown" },
     answer: readAnswer,
     idempotency: "account",
     handle: (request) => readOnce(request, request.body),
@@ -38,6 +41,7 @@ export const extractRoutes: Route[] = [
     summary: "Extract data from a page, a PDF or a file in one call",
     scope: "execute",
     body: extractOnceBody,
+    example: { url: `${DEMO}/prices/HR-22`, schema: PRODUCT_SCHEMA },
     answer: extractAnswer,
     idempotency: "account",
     handle: (request) => extractOnce(request, request.body),

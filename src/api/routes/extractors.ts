@@ -4,6 +4,7 @@ import { deletion, listingQuery } from "../../protocol/listing.ts";
 import { unwrap } from "../../runtime/outcome.ts";
 import { defineRoute, type Route } from "../route.ts";
 import { createExtractor, refineExtractor } from "../teaching.ts";
+import { DEMO, PRODUCT_SCHEMA } from "./example-values.ts";
 
 export const extractorRoutes: Route[] = [
   defineRoute({
@@ -12,6 +13,11 @@ export const extractorRoutes: Route[] = [
     summary: "Learn an extractor from example pages, to read their template with no model",
     scope: "execute",
     body: extractorRequest,
+    example: {
+      name: "Products",
+      schema: PRODUCT_SCHEMA,
+      examples: [{ url: `${DEMO}/prices/AB-10`, data: { name: "Anchor bolts", price: 18.9 } }],
+    },
     status: 201,
     answer: extractorInfo,
     idempotency: "account",
@@ -45,6 +51,7 @@ export const extractorRoutes: Route[] = [
     summary: "Refine an extractor with more examples",
     scope: "execute",
     body: examplesRequest,
+    example: { url: `${DEMO}/prices/HR-22`, data: { name: "Hemp rope", price: 64 } },
     answer: extractorInfo,
     idempotency: "account",
     handle: (request) => refineExtractor(request, request.id, request.body),

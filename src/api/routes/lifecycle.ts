@@ -16,6 +16,7 @@ import {
 import { unwrap } from "../../runtime/outcome.ts";
 import { changeSession, openSession, sessionStub } from "../../runtime/session-stub.ts";
 import { defineRoute, type Route, type RouteRequest } from "../route.ts";
+import { DEMO } from "./example-values.ts";
 
 const listQuery = z.strictObject({ status: choice(["active", "closed"]).optional() });
 const sessionAnswer = z.object({ session: sessionInfo });
@@ -39,6 +40,7 @@ export const lifecycleRoutes: Route[] = [
     summary: "Open a browser",
     scope: "execute",
     body: browserOptions,
+    example: { url: `${DEMO}/order`, ttl_seconds: 600 },
     status: 201,
     answer: browserInfo,
     idempotency: "account",
@@ -67,6 +69,7 @@ export const lifecycleRoutes: Route[] = [
     summary: "Extend a browser, or give it more files",
     scope: "execute",
     body: browserChange,
+    example: { ttl_seconds: 900 },
     answer: browserInfo,
     handle: ({ env, caller, id, body }) => changeSession(env, caller, id, body),
   }),
@@ -95,6 +98,7 @@ export const lifecycleRoutes: Route[] = [
     summary: "Open a session",
     scope: "execute",
     body: sessionOptions,
+    example: { url: `${DEMO}/order`, ttlSeconds: 600 },
     status: 201,
     answer: sessionAnswer,
     idempotency: "account",
@@ -125,6 +129,7 @@ export const lifecycleRoutes: Route[] = [
     summary: "Extend a session, or give it more files",
     scope: "execute",
     body: sessionChange,
+    example: { ttlSeconds: 900 },
     answer: sessionAnswer,
     handle: async ({ env, caller, id, body }) => ({
       session: toSessionInfo(

@@ -19,6 +19,7 @@ export const operatorRoutes: Route[] = [
     summary: "Make an account and its first key",
     scope: "admin",
     body: newAccount,
+    example: { name: "Alder Ltd", limits: { max_sessions: 5 } },
     status: 201,
     answer: accountInfo.extend({ key: issuedKey.shape.key, key_id: z.string() }),
     idempotency: "account",
@@ -57,6 +58,7 @@ export const operatorRoutes: Route[] = [
     summary: "Rename, limit or suspend an account",
     scope: "admin",
     body: accountChange,
+    example: { limits: { monthly_requests: 100_000 } },
     answer: accountInfo,
     handle: async ({ env, id, body }) => {
       await existingAccount(env, id);
@@ -82,6 +84,7 @@ export const operatorRoutes: Route[] = [
     summary: "Make a key for an account that has lost its own",
     scope: "admin",
     body: newKey,
+    example: { name: "Billing server", scopes: ["read", "execute"] },
     status: 201,
     answer: issuedKey,
     idempotency: "account",

@@ -67,6 +67,7 @@ export const resumeRoutes: Route[] = [
     summary: "Answer a run that is waiting",
     scope: "execute",
     body: resumeRequest,
+    example: { value: "482913" },
     answer: runAccepted,
     idempotency: "account",
     handle: async ({ env, caller, id, body }) => unwrap(await schedulerOf(env, caller.accountId).resumeRun(id, body)),
@@ -85,6 +86,7 @@ export const resumeRoutes: Route[] = [
     summary: "Answer that question with {value} or {approve}",
     scope: "public",
     consumes: "application/json",
+    example: { approve: true },
     answer: runAccepted,
     handle: (request) => {
       if (!request.context.req.header("accept")?.includes("text/html")) return takeAnswer(request);
@@ -104,6 +106,7 @@ export const resumeRoutes: Route[] = [
     summary: "At a challenge: pass a person's click, drag, scroll or keys to the page, and get its picture",
     scope: "public",
     body: z.strictObject({ action: z.record(z.string(), z.unknown()).optional() }),
+    example: { action: { type: "click_at", x: 120, y: 340 } },
     answer: preview.pick({ image: true }),
     handle: async (request) => {
       const { waiting, principal, runId, sessionId } = await follow(request);

@@ -19,6 +19,7 @@ import { planRun } from "../../runs/submit/check-request.ts";
 import { submitRun } from "../../runs/submit/submit.ts";
 import { unwrap } from "../../runtime/outcome.ts";
 import { defineRoute, type Route, type RouteRequest } from "../route.ts";
+import { EXAMPLE_INPUTS, EXAMPLE_RUN } from "./example-values.ts";
 
 /** Whoever has a resume_url can answer, which a key that may only read must not. */
 function shownTo<Run extends RunSummary>({ scopes }: Caller, run: Run): Run {
@@ -56,6 +57,7 @@ export const runRoutes: Route[] = [
     path: "/v1/runs",
     summary: "Start a run of a script or a goal",
     body: runRequest,
+    example: { ...EXAMPLE_RUN, variables: EXAMPLE_INPUTS },
     handle: async ({ env, caller, body }) => {
       const secret = newWebhookSecret();
       const accepted = await submitRun(env, caller, planRun(body), secret);

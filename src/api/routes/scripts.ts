@@ -1,8 +1,15 @@
 import { recordedScript, recordRequest } from "../../protocol/runs.ts";
 import { scriptOfRun, scriptOfSession } from "../../runs/recording/sources.ts";
 import { defineRoute, type Route } from "../route.ts";
+import { EXAMPLE_INPUTS } from "./example-values.ts";
 
-const recording = { method: "POST", scope: "execute", body: recordRequest, answer: recordedScript } as const;
+const recording = {
+  method: "POST",
+  scope: "execute",
+  body: recordRequest,
+  answer: recordedScript,
+  example: { inputs: EXAMPLE_INPUTS },
+} as const;
 
 export const scriptRoutes: Route[] = [
   ...["browsers", "sessions"].map((collection) =>

@@ -4,6 +4,7 @@ import { deletion } from "../../protocol/listing.ts";
 import { credentialChange, credentialInfo, newCredential, profileInfo } from "../../protocol/vault.ts";
 import { unwrap } from "../../runtime/outcome.ts";
 import { defineRoute, type Route } from "../route.ts";
+import { DEMO } from "./example-values.ts";
 
 function updateRoute(method: "PATCH" | "PUT", summary: string): Route {
   return defineRoute({
@@ -12,6 +13,7 @@ function updateRoute(method: "PATCH" | "PUT", summary: string): Route {
     summary,
     scope: "vault",
     body: credentialChange,
+    example: { value: "a new password" },
     answer: credentialInfo,
     handle: async ({ env, caller, id, body }) =>
       unwrap(await accountStub(env, caller.accountId).updateCredential(caller, id, body)),
@@ -25,6 +27,7 @@ export const vaultRoutes: Route[] = [
     summary: "Save a credential",
     scope: "vault",
     body: newCredential,
+    example: { name: "Demo", value: "demo-password", allowed_origins: [new URL(DEMO).origin] },
     status: 201,
     answer: credentialInfo,
     idempotency: "account",
