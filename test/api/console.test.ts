@@ -26,8 +26,7 @@ beforeAll(async () => {
   person = await openConsole(stack.service.url);
   page = person.page;
 });
-afterEach(async ({task}) => {
-  if (task.result?.state === "fail") { await page.screenshot({path:"/tmp/console-x/fail.png",fullPage:true}); console.log(await page.locator("main").innerText()); } //TEMP
+afterEach(async () => {
   findPlantedSecret(await page.content(), "the console");
   expect(await page.locator("img[src=x]").count()).toBe(0);
   expect(person.complaints).toEqual([]);
@@ -368,15 +367,22 @@ test("with Live off the picture follows an action, and a click on an outdated on
   await clickOnPicture(page, "button Harmless");
   await sees("Late", ".side");
 
-  await page.route("**/preview?*", (route) => route.abort());
+  const clicked = Promise.withResolvers();
+  await page.route("**/preview?*", (route) => clicked.promise.then(() => route.continue()));
   await agent.goto(stack.site.page(`<button onclick="document.title='Hit'">Dangerous</button>`));
-  await Promise.all([page.waitForResponse(/action/), clickOnPicture(page, "button Harmless")]);
-  await isTold("did not answer");
-  await page.unroute("**/preview?*");
-  await page.getByLabel("Live", { exact: true }).check();
+  await clickOnPicture(page, "button Harmless");
+  clicked.resolve();
+  await isTold("was not sent");
   await sees("Dangerous", ".side");
-  await page.getByText("did not answer").waitFor({ state: "detached" });
   expect((await agent.observe()).title).not.toBe("Hit");
+});
+
+test("word of a failed connection goes once it is back", async () => {
+  await page.route("**/preview?*", (route) => route.abort());
+  await page.getByLabel("Live", { exact: true }).check();
+  await isTold("did not answer");
+  await page.unrouteAll();
+  await page.getByText("did not answer").waitFor({ state: "detached" });
 });
 
 test("watching takes no dialog and no change away from the agent", async () => {
