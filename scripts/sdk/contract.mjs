@@ -51,6 +51,8 @@ async function loadService() {
     write: false,
     format: "esm",
     platform: "node",
+    // The command line reads these too, on whatever Node the machine has.
+    target: "node20",
     plugins: [
       {
         name: "no-built-files",
