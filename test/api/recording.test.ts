@@ -178,3 +178,23 @@ test("a job done by hand becomes targets, a list becomes a loop, and a typed pas
   expect((await replayHere(run, { tags: ["one", "two", "three"], password: "x" })).error).toBeNull();
   expect((await stack.browser.observe()).tree).toContain("one;two;three;");
 });
+
+test.each([
+  ["by ref", (browser) => browser.click("Reject all")],
+  ["by the observe verb", async (browser) => ok(await browser.verb("observe", { consent: "reject" }))],
+])("a cookie banner that was answered %s is answered again only if it is there", async (_, answer) => {
+  const banner = `<div role=dialog style="position:fixed;inset:0;background:#fff"><p>We use cookies.</p>
+    <button onclick="parentNode.remove()">Accept all</button><button onclick="parentNode.remove()">Reject all</button></div>`;
+  let views = 0;
+  const url = stack.site.page(
+    () => `<button onclick="out.textContent = 'Saved'">Save</button><p id=out></p>${++views < 3 ? banner : ""}`,
+  );
+  const { run } = await example(url, async (browser) => {
+    await answer(browser);
+    await browser.observe();
+    await browser.click("Save");
+  });
+  await stack.show("");
+  for (const first of ["succeeded", "skipped"])
+    expect((await replayHere(run, {})).steps.map(({ status }) => status)).toEqual([first, "succeeded", "succeeded"]);
+});

@@ -32,6 +32,23 @@ function joined(earlier: JournalEntry, later: JournalEntry, step: JournalEntry["
   };
 }
 
+const ANSWERS_BANNER = /^(i )?(accept|agree|allow|reject|decline|refuse|deny|got it|ok\b|(use )?only|necessary|essential)/i;
+
+/** A browser that has answered a cookie banner before is not shown it. */
+export function answersBanner({ step: { type, target, isConsent }, risks }: JournalEntry): boolean {
+  if (type !== "click" || !target || target.isItem || risks.length > 0) return false;
+  return isConsent === true || (ANSWERS_BANNER.test(target.name) && /cookie/i.test([target.name, ...target.cells].join()));
+}
+
+/** Tiller's own moves against a banner count as far as they pressed a button. */
+function withoutBannerMoves(entries: JournalEntry[]): JournalEntry[] {
+  return entries.flatMap((entry) => {
+    const { type, target } = entry.step;
+    if (type !== "answer_banner") return entry;
+    return target ? { ...entry, step: { type: "click", target, isConsent: true } } : [];
+  });
+}
+
 /** A point on a control is that control, and a click on a checkbox means the state that it led to. */
 function plainly(entry: JournalEntry): JournalEntry {
   const { x: _x, y: _y, ...rest } = entry.step;
@@ -132,5 +149,6 @@ function withoutLooking(entries: JournalEntry[]): JournalEntry[] {
 }
 
 export function tidyJournal(entries: JournalEntry[]): JournalEntry[] {
-  return withoutCorrections(withoutDetours(withoutFailures(joinTyping(withoutLooking(entries.map(plainly))))));
+  const worked = withoutLooking(withoutBannerMoves(entries).map(plainly));
+  return withoutCorrections(withoutDetours(withoutFailures(joinTyping(worked))));
 }

@@ -7,7 +7,7 @@ import { fold, wordsOf } from "../../text/words.ts";
 import { type Input, type Inputs, inputsIn, variableOf } from "./inputs.ts";
 import { leastTarget } from "./least-target.ts";
 import { proofOf } from "./proof.ts";
-import { elementsOf } from "./tidy.ts";
+import { answersBanner, elementsOf } from "./tidy.ts";
 
 const USUAL_WAIT_MS = 5000;
 const LONGEST_WAIT_MS = 120_000;
@@ -55,7 +55,7 @@ class ItemWriter {
   write(entry: JournalEntry, index: number): Recorded {
     const notes: Pick<Recorded, "doubts" | "fixedTexts"> = { doubts: [], fixedTexts: [] };
     if (entry.reading) return { entry, item: this.#reading(entry.reading.item, notes.doubts), ...notes };
-    const { fields, ...own } = entry.step;
+    const { fields, isConsent: _, ...own } = entry.step;
     const filled = {
       ...this.#values(own, index, notes),
       ...(Array.isArray(fields) && { fields: fields.map((field) => this.#values(field, index, notes)) }),
@@ -85,6 +85,7 @@ class ItemWriter {
       allow_risks: entry.risks.length > 0 ? entry.risks : undefined,
       ...(element && patience(this.#entries[index - 1])),
     };
+    if (answersBanner(entry)) return { entry, item: { ...item, optional: true }, ...notes };
     const expect = this.#proof(entry, index);
     return { entry, item, proof: expect && { expect, ...patience(entry) }, ...notes };
   }

@@ -75,7 +75,7 @@ export class StepNotes {
 
   /** The step is about to set off this control. */
   setsOff(document: PageDocument, request: ControlRequest): void {
-    if (this.#action.type === "click_at") this.#ask(this.#describe("point", document, request));
+    if (/^(click_at|answer_banner)$/.test(this.#action.type)) this.#ask(this.#describe("point", document, request));
     const facts = document.call("facts", request, this.#expiry);
     this.#ask(facts.then((all) => all.flatMap(gateRisks).map((risk) => this.#risks.add(risk))));
   }
