@@ -37,7 +37,7 @@ function distanceTo(words: string, lines: string[], index: number): number {
 }
 
 /** Written apart from Tiller's own matcher, so that the two cannot share a mistake. */
-function refsOf(tree: string, { role, name, row, nth, contains }: Target): string[] {
+export function refsOf(tree: string, { role, name, row, nth, contains }: Target): string[] {
   const lines = tree.split("\n");
   const matches = lines.flatMap((line, index) => {
     const [, ref, itsRole, itsName = '""'] = /^\s*\[ref=(\w+)\] (\S+)(?: ("(?:[^"\\]|\\.)*"))?/.exec(line) ?? [];

@@ -1,9 +1,11 @@
 // Whole jobs on real applications, judged by what each application then holds. See docs/jobs.md.
+
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { startService } from "../support/service.ts";
+import { Costs } from "./costs/costs.ts";
 import { django } from "./django/application.ts";
 import { gitea } from "./gitea/application.ts";
 import { type Application, type Job, PASSWORD, type RunningApplication, USERS, type Values } from "./job.ts";
@@ -21,11 +23,13 @@ const { values: flags, positionals: filters } = parseArgs({
   allowPositionals: true,
   options: {
     way: { type: "string", multiple: true, default: ["steps", "replay"] },
+    costs: { type: "boolean" },
     list: { type: "boolean" },
     serve: { type: "boolean" },
   },
 });
 const results: { way: Way; mustFail: boolean; verdict: Verdict; inferenceCalls: number }[] = [];
+const costs = new Costs();
 
 function refuse(message: string): never {
   console.error(message);
@@ -75,6 +79,7 @@ async function measure(application: Application, site: RunningApplication): Prom
     const customer = await Customer.of(service, site.origin);
     await site.reset();
     await customer.signIn(application.signIn);
+    if (flags.costs) return await costs.measure(application, chosenJobs(application), site, service, customer);
     for (const job of chosenJobs(application)) await tryJob(`${application.name}/${job.name}`, job, site, customer);
   } finally {
     await service.stop();
@@ -119,3 +124,4 @@ for (const application of needed) {
   }
 }
 if (results.length > 0) summarize();
+if (flags.costs) costs.print();

@@ -24,13 +24,13 @@ export class Customer {
   readonly #service: Service;
   readonly #origin: string;
   readonly #credentialId: string;
-  readonly #profile: string;
+  readonly profile: string;
 
   private constructor(service: Service, origin: string, credentialId: string) {
     this.#service = service;
     this.#origin = origin;
     this.#credentialId = credentialId;
-    this.#profile = `signed in at port ${new URL(origin).port}`;
+    this.profile = `signed in at port ${new URL(origin).port}`;
   }
 
   static async of(service: Service, origin: string): Promise<Customer> {
@@ -41,7 +41,7 @@ export class Customer {
 
   /** Leaves the profile signed in. */
   async signIn(job: Job): Promise<void> {
-    const { failure, log } = await this.stepByStep(job, job.values[0], { profile: this.#profile });
+    const { failure, log } = await this.stepByStep(job, job.values[0], { profile: this.profile });
     if (failure) throw new Error(`Could not sign in: ${failure.reason}\n${log}`);
   }
 
@@ -105,7 +105,7 @@ export class Customer {
   }
 
   #optionsFor({ start, signedOut, risks }: Job): object {
-    const identity = signedOut ? { credential_ids: [this.#credentialId] } : { profile: this.#profile };
+    const identity = signedOut ? { credential_ids: [this.#credentialId] } : { profile: this.profile };
     return { url: this.#origin + start, allow_risks: risks, ...identity };
   }
 

@@ -31,7 +31,7 @@ function lazy<Value>(make: () => Promise<Value>): () => Promise<Value> {
 }
 
 /** Spares the peers' browsers the work that `npm start` spares Tiller's. Only the last list of features counts. */
-function writePeerBrowser(folder: string): string {
+export function writePeerBrowser(folder: string): string {
   const file = path.join(folder, "peer-browser");
   const script = `#!/bin/sh
 features=${UNSEEN_FEATURES}

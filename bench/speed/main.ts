@@ -9,16 +9,19 @@ import { generatedPages, savedPages } from "./pages.ts";
 import { type Goal, printTable } from "./report.ts";
 import { act } from "./sections/act.ts";
 import { click } from "./sections/click.ts";
+import { delay } from "./sections/delay.ts";
 import { diff } from "./sections/diff.ts";
 import { load as loading } from "./sections/load.ts";
 import { memory } from "./sections/memory.ts";
 import { observe } from "./sections/observe.ts";
 import { scale } from "./sections/scale.ts";
+import { schedules } from "./sections/schedules.ts";
+import { script } from "./sections/script.ts";
 import { session } from "./sections/session.ts";
 import { trips } from "./sections/trips.ts";
 
 const SECTIONS = new Map<string, Section>(
-  Object.entries({ observe, diff, click, load: loading, act, session, trips, scale, memory }),
+  Object.entries({ observe, diff, click, load: loading, act, script, session, trips, delay, scale, memory, schedules }),
 );
 const USAGE = `Usage: npm run bench -- [folder of .html pages] [--only ${[...SECTIONS.keys()].join(",")}] [--quick]
   --only   run these sections

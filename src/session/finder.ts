@@ -9,7 +9,7 @@ import { adviceForTarget, describeFailure, describeTarget } from "../element/ref
 import { matchesOf, renamedTarget, theOnly } from "../element/targets.ts";
 import { TillerError } from "../protocol/errors.ts";
 import type { Deadline } from "../runtime/deadline.ts";
-import type { Reading } from "./reading.ts";
+import type { Reading } from "./observation/lines.ts";
 
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 400;
@@ -70,6 +70,11 @@ export class Finder {
   constructor(home: FinderHome) {
     this.#home = home;
     this.#visited.add(pageDigest(home.position().url));
+  }
+
+  /** The first search may go by this reading. As with any older one, the page checks the element before it acts. */
+  startFrom(reading: Reading): void {
+    this.#last = { page: new PageControls(reading), navigationCount: reading.navigationCount, isFresh: false };
   }
 
   /** A reading made since the last step. */

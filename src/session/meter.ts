@@ -20,25 +20,25 @@ export interface Reading {
 /** One session's usage. Each count is stored before the call's answer can leave the object. */
 export class Meter {
   readonly #kv: SyncKvStorage;
+  /** As it is stored. */
+  reading: Reading | undefined;
 
   constructor(kv: SyncKvStorage) {
     this.#kv = kv;
+    this.reading = kv.get(STORAGE_KEY);
   }
 
-  get reading(): Reading | undefined {
-    return this.#kv.get(STORAGE_KEY);
+  #store(reading: Reading): void {
+    this.reading = reading;
+    this.#kv.put(STORAGE_KEY, reading);
   }
 
   start(info: BrowserInfo): void {
-    this.#kv.put(STORAGE_KEY, {
-      info,
-      days: {},
-      timedUntil: Date.parse(info.created_at),
-      receipts: [],
-    } satisfies Reading);
+    this.#store({ info: { ...info }, days: {}, timedUntil: Date.parse(info.created_at), receipts: [] });
   }
 
   discard(): void {
+    this.reading = undefined;
     this.#kv.delete(STORAGE_KEY);
   }
 
@@ -67,7 +67,7 @@ export class Meter {
 
   #add(reading: Reading, used: Partial<Tally>, day: string): void {
     reading.days[day] = addTally(reading.days[day], used);
-    this.#kv.put(STORAGE_KEY, reading);
+    this.#store(reading);
   }
 
   /** Counts browser time up to now, or up to the session's end. Of an outage, one lease at most is counted. */
@@ -75,7 +75,7 @@ export class Meter {
     const { reading } = this;
     if (!reading || reading.info.status === "closed") return;
     const until = Math.min(info.closed_at ? Date.parse(info.closed_at) : Date.now(), Date.parse(info.expires_at));
-    this.#kv.put(STORAGE_KEY, { ...reading, info, timedUntil: Math.max(until, reading.timedUntil) });
+    this.#store({ ...reading, info: { ...info }, timedUntil: Math.max(until, reading.timedUntil) });
     const end = Math.min(until, reading.timedUntil + LEASE_MS);
     for (let from = reading.timedUntil; from < end; ) {
       const to = Math.min(end, from - (from % DAY_MS) + DAY_MS);

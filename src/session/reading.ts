@@ -11,10 +11,9 @@ import { TabAccess } from "../browser/tab-access.ts";
 import type { SettleRequest } from "../page/contract.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Observation, ObserveOptions, Preview, PreviewOptions, Snapshot } from "../protocol/observation.ts";
-import type { Line } from "../protocol/tree.ts";
 import type { Deadline } from "../runtime/deadline.ts";
 import type { FragmentHider } from "../secrets/redactor.ts";
-import { type CleanReading, cleanLines } from "./observation/lines.ts";
+import { type CleanReading, cleanLines, type Reading } from "./observation/lines.ts";
 import { remember, toObservation } from "./observation/observation.ts";
 import { wholeText } from "./observation/redact-lines.ts";
 import type { SessionState } from "./session-state.ts";
@@ -31,19 +30,6 @@ export interface ReadOptions {
   details?: boolean;
 }
 
-export interface Reading {
-  url: string;
-  title: string;
-  /** Frames and shadow roots merged in, in reading order, redacted. */
-  lines: Line[];
-  truncated: boolean;
-  challenge: Observation["challenge"];
-  /** "cdp" when the protocol fallback had to help. */
-  world: "extension" | "cdp";
-  /** Grows with every navigation of the active tab, its own included, and with every switch of tab. */
-  navigationCount: number;
-}
-
 function toReadOptions({ max_chars, scope, boxes, attributes }: ObserveOptions): TabReadOptions {
   return { maxChars: max_chars ?? LIMITS.defaultTreeChars, scope, boxes, attributes, takeErrors: true };
 }
@@ -55,6 +41,9 @@ export class Reader {
   readonly deadline: Deadline;
   /** Another caller's run owns the browser, and nothing that is done here may bear on it. */
   isOnlooker = false;
+  /** The page is read as it settles, which spares `observeAfterStep` a round trip. */
+  readsOnSettling = false;
+  #settledReading: CleanReading | undefined;
 
   constructor(state: SessionState, browser: RemoteBrowser, deadline: Deadline) {
     this.state = state;
@@ -88,6 +77,14 @@ export class Reader {
       throw error;
     });
     return toObservation(state, browser, reading, { ...options, peek });
+  }
+
+  /** Ends a step of a run. The same reading serves the next step's search, if that begins at once. */
+  async observeAfterStep(): Promise<Observation> {
+    const reading = this.#settledReading;
+    if (!reading) return this.observe();
+    this.state.handedOn = reading.truncated ? undefined : { reading: this.#toReading(reading), at: Date.now() };
+    return toObservation(this.state, this.browser, reading, {});
   }
 
   /** Issues a frame, but leaves dialogs and errors for the next observation. */
@@ -125,11 +122,14 @@ export class Reader {
 
   /** Reads the page without issuing a frame or using up what the next observation reports. Its refs are real. */
   async read({ maxChars = LIMITS.treeChars, scope, details }: ReadOptions = {}): Promise<Reading> {
-    const { clean, keyring } = this.state;
-    if (scope) keyring.refuseProbe(scope);
-    const reading = await this.#settled({}, (access, settle) =>
-      this.#readOnce(access, { maxChars, scope, details }, settle),
+    if (scope) this.state.keyring.refuseProbe(scope);
+    return this.#toReading(
+      await this.#settled({}, (access, settle) => this.#readOnce(access, { maxChars, scope, details }, settle)),
     );
+  }
+
+  #toReading(reading: CleanReading): Reading {
+    const { clean, keyring } = this.state;
     const { lines, truncated, challenge, navigationCount } = reading;
     return {
       url: clean(reading.url, LIMITS.urlChars),
@@ -142,8 +142,15 @@ export class Reader {
     };
   }
 
-  /** Waits for what an action started, without reading the page. */
+  /** Waits for what an action started. */
   async settle(cause: Cause): Promise<void> {
+    if (this.readsOnSettling) {
+      const options = { ...toReadOptions({}), details: true };
+      this.#settledReading = await this.#settled({ cause }, (access, settle) =>
+        this.#readOnce(access, options, settle),
+      );
+      return;
+    }
     await this.#settled(
       { cause },
       async (access, settle) => settle && access.ask(access.tab.top.document, "finishAction", settle),
@@ -160,6 +167,7 @@ export class Reader {
     look: (access: TabAccess, settle: SettleRequest | undefined) => Promise<Value>,
     stopsAtDownload = false,
   ): Promise<Value> {
+    this.#settledReading = undefined;
     for (;;) {
       const access = await this.access();
       const { cause } = options;

@@ -18,7 +18,7 @@ import { FrameLedger } from "./frame-ledger.ts";
 import { HeldStep } from "./held-step.ts";
 import { Journal } from "./journal/journal.ts";
 import { Backlog } from "./observation/backlog.ts";
-import type { LastObservation } from "./observation/lines.ts";
+import type { LastObservation, Reading } from "./observation/lines.ts";
 import { Witness } from "./outcome/witness.ts";
 import type { ProfileKeeper } from "./profile-keeper.ts";
 import { StepTurns } from "./step-turns.ts";
@@ -69,6 +69,8 @@ export class SessionState implements BrowserHost {
   readonly knownRefs = new Map<string, string>();
   readonly witness: Witness = new Witness(this);
   last: LastObservation | undefined;
+  /** The page as a run's last step left it. */
+  handedOn: { reading: Reading; at: number } | undefined;
   readonly #home: SessionHome;
 
   constructor(home: SessionHome) {
@@ -113,6 +115,7 @@ export class SessionState implements BrowserHost {
   }
 
   noteAction(type: Action["type"]): void {
+    this.handedOn = undefined;
     this.keyring.endTyping();
     this.#home.profile?.noteAction(type);
   }
@@ -197,6 +200,7 @@ export class SessionState implements BrowserHost {
   disconnected(): void {
     this.frames.invalidateAll();
     this.last = undefined;
+    this.handedOn = undefined;
     this.#home.disconnected();
   }
 }

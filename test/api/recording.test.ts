@@ -198,3 +198,13 @@ test.each([
   for (const first of ["succeeded", "skipped"])
     expect((await replayHere(run, {})).steps.map(({ status }) => status)).toEqual([first, "succeeded", "succeeded"]);
 });
+
+test("a control that is numbered by its row is found in another row", async () => {
+  const row = (name, index) =>
+    `<tr><td>${name}<td><button onclick="out.textContent = 'Pinned ${name}'">Pin item ${index + 1} of 3</button>`;
+  const url = stack.site.page(`<table>${["Oak", "Elm", "Fir"].map(row).join("")}</table><p id=out></p>`);
+  const { run } = await example(url, (browser) => browser.click("Pin item 2 of 3"), { tree: "Elm" });
+  const browser = await stack.show("");
+  expect((await replayHere(run, { tree: "Fir" })).error).toBeNull();
+  expect((await browser.observe()).tree).toContain("Pinned Fir");
+});

@@ -11,17 +11,40 @@ const state = {
   latencyMs: 0,
   commands: [],
   depth: 0,
+  alarms: 0,
 };
 
 // `set {clockAheadMs}` moves Date.now, but no timer or alarm. `set {settings}` overrides the Worker's own.
 const realNow = Date.now;
 Date.now = () => realNow() + (state.clockAheadMs ?? 0);
 
+/** `set {writeMs}`: as behind the platform's output gate, nothing leaves an object until its last write is that old. */
+function gateOutput(storage) {
+  let opensAt = 0;
+  const noteWrite = (owner, name, writes = () => true) => {
+    const native = owner[name].bind(owner);
+    owner[name] = (...input) => {
+      if (state.writeMs && writes(...input)) opensAt = realNow() + state.writeMs;
+      return native(...input);
+    };
+  };
+  const gate = {
+    waitMs: () => Math.max(0, opensAt - realNow()),
+    opened: async () => gate.waitMs() && scheduler.wait(gate.waitMs()),
+  };
+  noteWrite(storage.kv, "put");
+  noteWrite(storage.sql, "exec", (query) => /^\s*(INSERT|UPDATE|DELETE)/.test(query));
+  const sync = storage.sync.bind(storage);
+  storage.sync = () => sync().then(gate.opened);
+  return gate;
+}
+
 /** Passes CDP through, with latency, noting how many sequential round trips deep each command is. */
-function relay(upstream, sockets) {
+function relay(upstream, sockets, gate) {
   const [client, server] = Object.values(new WebSocketPair());
   const depths = new Map();
-  const later = (send) => (state.latencyMs ? setTimeout(send, state.latencyMs / 2) : send());
+  const later = (send, heldMs = 0) => (state.latencyMs ? setTimeout(send, heldMs + state.latencyMs / 2) : send());
+  let sent = Promise.resolve();
   const forward = (socket, data) => socket.readyState === WebSocket.OPEN && socket.send(data);
   upstream.accept();
   server.accept();
@@ -38,15 +61,18 @@ function relay(upstream, sockets) {
       state.refuseAt.shift();
       return forward(server, JSON.stringify({ id, sessionId, error: { code: -32000, message: "Refused by a test" } }));
     }
-    later(() => forward(upstream, data));
+    if (!state.writeMs) return later(() => forward(upstream, data));
+    // In order, however long each is held.
+    const released = new Promise((resolve) => later(resolve, gate.waitMs()));
+    sent = Promise.all([sent, released]).then(() => forward(upstream, data));
   });
   upstream.addEventListener("message", ({ data }) =>
     later(() => {
       const id = /^\{"id":(\d+)/.exec(data)?.[1];
       const key = `${/"sessionId":"(\w+)"\}$/.exec(data.slice(-64))?.[1]}/${id}`;
-      const sent = depths.get(key);
+      const asked = depths.get(key);
       depths.delete(key);
-      if (sent?.counted === state.commands) state.depth = Math.max(state.depth, sent.command.depth);
+      if (asked?.counted === state.commands) state.depth = Math.max(state.depth, asked.command.depth);
       forward(server, data);
     }),
   );
@@ -59,7 +85,7 @@ function relay(upstream, sockets) {
   return new Response(null, { status: 101, webSocket: client });
 }
 
-function faultyBrowser(binding, sockets) {
+function faultyBrowser(binding, sockets, gate) {
   return {
     async fetch(input, init) {
       const request = new Request(input, init);
@@ -74,7 +100,7 @@ function faultyBrowser(binding, sockets) {
       if (scripted?.throws) throw new Error("Network connection lost.");
       if (scripted) return new Response(scripted.body ?? "", scripted);
       const response = await binding.fetch(request);
-      return response.webSocket ? relay(response.webSocket, sockets) : response;
+      return response.webSocket ? relay(response.webSocket, sockets, gate) : response;
     },
   };
 }
@@ -100,10 +126,10 @@ async function crash(binding, browserId, url) {
 }
 
 /** Notes each use of a binding other than the browser. */
-function watched(env, sockets = []) {
+function watched(env, sockets = [], gate = undefined) {
   return new Proxy(env, {
     get(target, name) {
-      if (name === "BROWSER") return faultyBrowser(target.BROWSER, sockets);
+      if (name === "BROWSER") return faultyBrowser(target.BROWSER, sockets, gate);
       if (["SESSIONS", "ACCOUNTS", "WORKSPACES", "FILES", "RUNS"].includes(name) && state.lookups.length < 5000) {
         state.lookups.push(name);
       }
@@ -117,7 +143,9 @@ const resettable = (Base) =>
     #sockets;
     constructor(ctx, env) {
       const sockets = [];
-      super(ctx, watched(env, sockets));
+      const gate = gateOutput(ctx.storage);
+      super(ctx, watched(env, sockets, gate));
+      this.gate = gate;
       this.#sockets = sockets;
     }
     faultReset() {
@@ -136,6 +164,10 @@ const resettable = (Base) =>
         browserId: kv.get("session")?.browserId,
       };
     }
+    alarm(...input) {
+      state.alarms++;
+      return super.alarm(...input);
+    }
     faultAlarm() {
       return this.alarm();
     }
@@ -145,6 +177,7 @@ export class Session extends resettable(tiller.Session) {
   // `set {losesAnswer: true}`: the next call is done and stored, but the object is reset before the answer leaves.
   async call(...input) {
     const outcome = await super.call(...input);
+    await this.gate.opened();
     if (!state.losesAnswer) return outcome;
     state.losesAnswer = false;
     await this.ctx.storage.sync();
@@ -152,8 +185,22 @@ export class Session extends resettable(tiller.Session) {
   }
 }
 export const Account = resettable(tiller.Account);
-export const Workspace = resettable(tiller.Workspace);
-export const RunWorkflow = tiller.RunWorkflow;
+export class Workspace extends resettable(tiller.Workspace) {}
+for (const name of ["acceptRun", "recordProgress", "finishRun"]) {
+  Workspace.prototype[name] = async function (...input) {
+    const outcome = await tiller.Workspace.prototype[name].apply(this, input);
+    await this.gate.opened();
+    return outcome;
+  };
+}
+export class RunWorkflow extends tiller.RunWorkflow {
+  // The engine stores each step's result before the next begins.
+  run(event, step) {
+    if (!state.writeMs) return super.run(event, step);
+    const stored = (result) => scheduler.wait(state.writeMs).then(() => result);
+    return super.run(event, { do: (...input) => step.do(...input).then(stored) });
+  }
+}
 
 const objectOf = (env, { session, account = "default", binding = "ACCOUNTS", name = account }) =>
   session ? env.SESSIONS.getByName(`${account}/${session}`) : env[binding].getByName(name);
@@ -178,9 +225,9 @@ const controls = {
   set: (_, body) => void Object.assign(state, body),
   /** What happened since the last take: binding requests, uses of other bindings, CDP commands and their depth. */
   take() {
-    const { requests, lookups, commands, depth } = state;
-    Object.assign(state, { requests: [], lookups: [], commands: [], depth: 0 });
-    return { requests, lookups, commands, depth };
+    const { requests, lookups, commands, depth, alarms } = state;
+    Object.assign(state, { requests: [], lookups: [], commands: [], depth: 0, alarms: 0 });
+    return { requests, lookups, commands, depth, alarms };
   },
   /** Every method and path that the router knows. */
   routes: () => tiller.default.routes.map(({ method, path }) => `${method} ${path}`),

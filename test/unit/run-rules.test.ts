@@ -1,5 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { Inputs } from "../../src/runs/recording/inputs.ts";
+import { generalText } from "../../src/runs/recording/proof.ts";
 import { afterAttempt, callbackTarget } from "../../src/runs/scheduler/callback.ts";
+import { textHas } from "../../src/runs/steps/sought-text.ts";
 
 describe("callbacks", () => {
   test.each([
@@ -20,4 +23,17 @@ describe("callbacks", () => {
     expect(pauses).toEqual(pauses.toSorted((a, b) => a - b));
     expect(Math.round(pauses.reduce((sum, pause) => sum + pause) / 24)).toBe(2);
   });
+});
+
+test.each([
+  ["Page 'Fair' created and published.", true],
+  ["Page 'Fair' has been published. View live", true],
+  ["Page 'Fair' will be published on Monday.", false],
+  ["Page 'Fair' could not be published.", false],
+  ["Page 'Fair' has been unpublished.", false],
+  ["Page 'Fair day' has been published.", false],
+])("the proof of one publication, set against %j", (shown, holds) => {
+  const inputs = new Inputs([{ name: "title", value: "Bridge closed" }], []);
+  const proof = generalText("Page 'Bridge closed' created and published.", { inputs, recordTexts: [] });
+  expect(textHas(shown, proof.replace("{{title}}", "Fair").split("*"))).toBe(holds);
 });

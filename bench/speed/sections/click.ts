@@ -38,7 +38,12 @@ export async function click(bench: Bench): Promise<Goal[]> {
   const [tiller, playwright] = results[0] ?? [];
   const missed = results.reduce((sum, [own]) => sum + Number(own?.rounds) - Number(own?.seen), 0);
   return [
-    atMost("Click and observe, against playwright-core", Number(tiller?.ms) / Number(playwright?.ms), 1, ratio),
+    atMost(
+      "Click and observe through the SDK, against playwright-core",
+      Number(tiller?.ms) / Number(playwright?.ms),
+      0.25,
+      ratio,
+    ),
     atMost("Results missed, at once or after 300 ms", missed, 0, String),
   ];
 }

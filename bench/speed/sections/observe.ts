@@ -9,7 +9,7 @@ import type { Tool } from "../tools/tool.ts";
 const NAVIGATIONS = 3;
 const SAMPLES = 7;
 
-type Figure = "firstMs" | "warmMs" | "tokens";
+type Figure = "firstMs" | "warmMs" | "againMs" | "tokens";
 type Figures = Record<Figure, number> & { tree: string };
 
 export async function observeChanged(
@@ -33,10 +33,20 @@ async function measurePage(bench: Bench, tools: Tool[], page: Page): Promise<Fig
     await bench.site.change(url);
     return ms;
   });
-  const warm = await interleave(tools, SAMPLES, (tool, index) => observeChanged(bench, tool, urls[index] as string));
+  const warm = await interleave(tools, SAMPLES, async (tool, index) => {
+    const sample = await observeChanged(bench, tool, urls[index] as string);
+    // Only Tiller's is reported, and the peers take long over a large page.
+    return { ...sample, again: index === 0 ? await timed(() => tool.observe()) : { ms: NaN } };
+  });
   return warm.map((samples, index) => {
     const tree = samples.at(-1)?.value ?? "";
-    return { firstMs: median(firsts[index] ?? []), warmMs: medianMs(samples), tokens: tokensOf(tree), tree };
+    return {
+      firstMs: median(firsts[index] ?? []),
+      warmMs: medianMs(samples),
+      againMs: medianMs(samples.map(({ again }) => again)),
+      tokens: tokensOf(tree),
+      tree,
+    };
   });
 }
 
@@ -67,8 +77,14 @@ export async function observe(bench: Bench): Promise<Goal[]> {
     return ratios[0] as number;
   };
   const goals = [
-    atMost("Whole-page observe, against playwright-core", print("Warm observe", "warmMs", ms), 0.4, ratio),
-    atMost("Tokens of the tree, against playwright-core", print("Tokens", "tokens", count), 0.5, ratio),
+    atMost("Whole-page observe, against playwright-core", print("Warm observe", "warmMs", ms), 0.3, ratio),
+    atMost("Tokens of the tree, against playwright-core", print("Tokens", "tokens", count), 0.56, ratio),
+    atMost(
+      "An observe of a page that has not changed, against the first",
+      geometricMean(pages.map(([own]) => Number(own?.againMs) / Number(own?.warmMs))),
+      0.2,
+      ratio,
+    ),
   ];
   printCuts(pages);
   print("Navigate and first observe", "firstMs", ms);

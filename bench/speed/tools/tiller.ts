@@ -1,51 +1,52 @@
+import { type Browser, Tiller as Client, type Observation } from "../../../sdk/typescript/src/index.ts";
 import { LIMITS } from "../../../src/protocol/limits.ts";
-import type { Observation } from "../../../src/protocol/observation.ts";
 import type { Service } from "../../support/service.ts";
 import type { Tool } from "./tool.ts";
 
-export const WHOLE_PAGE = `max_chars=${LIMITS.treeChars}`;
+export const WHOLE_PAGE = { max_chars: LIMITS.treeChars };
 
 /** Well inside a frame's life. */
 const FRAME_KEPT_MS = 20_000;
 
+/** Through the TypeScript SDK, which sends an Idempotency-Key with every action. */
 export class Tiller implements Tool {
   readonly name = "Tiller";
-  readonly #service: Service;
-  readonly #id: string;
-  #frame = { id: "", at: -Infinity };
+  readonly client: Client;
+  readonly browser: Browser;
+  #readAt = -Infinity;
 
-  private constructor(service: Service, id: string) {
-    this.#service = service;
-    this.#id = id;
+  private constructor(client: Client, browser: Browser) {
+    this.client = client;
+    this.browser = browser;
   }
 
   static async open(service: Service, url?: string): Promise<Tiller> {
-    const { id } = await service.call<{ id: string }>("POST", "/v1/browsers", { url, ttl_seconds: 3600 });
-    return new Tiller(service, id);
+    const client = new Client({ baseUrl: service.url, apiKey: service.key, maxRetries: 0 });
+    return new Tiller(client, await client.browsers.create({ url, ttl_seconds: 3600 }));
   }
 
-  async #call(method: string, route: string, body?: object): Promise<Observation> {
-    const observation = await this.#service.call<Observation>(method, `/v1/browsers/${this.#id}/${route}`, body);
-    this.#frame = { id: observation.frame_id, at: performance.now() };
+  async #noted(reading: Promise<Observation>): Promise<Observation> {
+    const observation = await reading;
+    this.#readAt = performance.now();
     return observation;
   }
 
-  async #act(action: object, query = ""): Promise<Observation> {
-    if (performance.now() - this.#frame.at > FRAME_KEPT_MS) await this.read("max_chars=100");
-    return this.#call("POST", `action?${query}`, { ...action, frame_id: this.#frame.id });
+  async #act(action: () => Promise<Observation>): Promise<string> {
+    if (performance.now() - this.#readAt > FRAME_KEPT_MS) await this.read({ max_chars: 100 });
+    return wholeTree(await this.#noted(action()));
   }
 
-  read(query = ""): Promise<Observation> {
-    return this.#call("GET", `observe?${query}`);
+  read(options?: Parameters<Browser["observe"]>[0]): Promise<Observation> {
+    return this.#noted(this.browser.observe(options));
   }
 
   verb<Answer>(name: string, body: object): Promise<Answer> {
-    return this.#service.call<Answer>("POST", `/v1/sessions/${this.#id}/${name}`, body);
+    return this.client.request<Answer>("POST", `/v1/sessions/${this.browser.id}/${name}`, { body });
   }
 
   /** A navigation answers with its observation, so Tiller needs no second call. */
-  async goto(url: string): Promise<string> {
-    return wholeTree(await this.#act({ type: "navigate", url }, WHOLE_PAGE));
+  goto(url: string): Promise<string> {
+    return this.#act(() => this.browser.navigate(url, WHOLE_PAGE));
   }
 
   async observe(): Promise<string> {
@@ -53,15 +54,15 @@ export class Tiller implements Tool {
   }
 
   async observeChanges(): Promise<string> {
-    return (await this.read(`${WHOLE_PAGE}&diff=1`)).tree_diff ?? "";
+    return (await this.read({ ...WHOLE_PAGE, diff: true })).tree_diff ?? "";
   }
 
-  async click(ref: string): Promise<string> {
-    return wholeTree(await this.#act({ type: "click", ref }));
+  click(ref: string): Promise<string> {
+    return this.#act(() => this.browser.click(ref));
   }
 
   async close(): Promise<void> {
-    await this.#service.call("DELETE", `/v1/browsers/${this.#id}`);
+    await this.browser.close();
   }
 }
 

@@ -94,7 +94,7 @@ export class Files extends ReadableCollection<FileInfo> {
   upload(filename: string, content: Blob | Uint8Array | string, contentType?: string): Promise<FileInfo> {
     const type = contentType ?? (content instanceof Blob ? content.type : undefined);
     const body = new FormData();
-    body.set("file", new Blob([content as BlobPart], { type }), filename);
+    body.set("file", new Blob([content as Uint8Array<ArrayBuffer>], { type }), filename);
     return this.transport.json("POST", this.path, { body });
   }
 

@@ -144,7 +144,9 @@ export class Transport {
     { body, query = {}, idempotencyKey }: RequestOptions,
     read: (response: Response) => Promise<Answer>,
   ): Promise<Answer> {
-    const search = new URLSearchParams(sortedFields(query).map(([name, value]) => [name, String(value)])).toString();
+    const search = new URLSearchParams(
+      sortedFields(query).map(([name, value]): [string, string] => [name, String(value)]),
+    ).toString();
     const url = `${this.#baseUrl}/${path.replace(/^\//, "")}${search && `?${search}`}`;
     const headers = new Headers({ authorization: `Bearer ${this.#apiKey}` });
     if (method === "POST") headers.set("idempotency-key", idempotencyKey ?? crypto.randomUUID());

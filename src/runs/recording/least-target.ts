@@ -33,6 +33,13 @@ function withoutCount({ role, name, peers, isItem }: ChosenElement): string | un
   return stem && !peers.some((peer) => peer !== name && hasWords(peer, stem)) ? stem : undefined;
 }
 
+/** "Drag item 6 of 9" is "Drag item 2 of 9" in another row. */
+function beforeRowNumber({ name, peers }: ChosenElement): string | undefined {
+  const shape = (text: string): string => text.replace(/\d+/g, "0");
+  const isNumbered = peers.some((peer) => peer !== name && shape(peer) === shape(name));
+  return isNumbered ? /^[^\d{]*\p{L}/u.exec(name)?.[0] : undefined;
+}
+
 function nameOf(
   element: ChosenElement,
   inputs: Inputs,
@@ -129,7 +136,8 @@ export function leastTarget(element: ChosenElement, inputs: Inputs, isGiven: (in
   if (byInput > 0 && inName.length === 0 && isNamedForRow)
     return { target: { role, ...inCells, ...(inRow.of > 1 && inRow) } };
 
-  const target: RunTarget = { role, ...named, ...inCells };
+  const stem = byInput > 0 && inName.length === 0 ? beforeRowNumber(element) : undefined;
+  const target: RunTarget = { role, ...named, ...(stem && { name: stem, contains: true }), ...inCells };
   const fixed = row.filter((cell) => inputsIn(cell.parts).length === 0).map((cell) => textIn(cell.parts));
   const fixedOn = isItem
     ? (fixed[0] ?? (byInput + inName.length === 0 && isNamedForRow ? element.name : undefined))

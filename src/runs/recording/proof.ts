@@ -13,6 +13,8 @@ const UNDER_WAY = /(…|\.\.\.)$/;
 const QUOTED = /“[^”]*”|„[^“”]*[“”]|«[^»]*»|"[^"]*"|「[^」]*」|(?<![\p{L}\p{N}])['‘][^'’]*['’](?![\p{L}\p{N}])/gu;
 /** A count decides the form of the words after it: "1 order was", "2 orders were". */
 const COUNT = /(?<=^|\s)(?<!\p{Lu}\S*\s)\d{1,3} \S+( (was|were|is|are|has|have|wurden?|a|ont|ha|han)\b)?/gu;
+/** Sites word one result in several ways: "created and published", "has been published". */
+const LEAD_UP = /(?<=[\ue000-\uf8ff]\p{P}? )(has been|\p{Ll}+ed and) (?=\p{Ll}+ed\b)/gu;
 /** Stand for the variables while the rest of a text is made general. They are in Unicode's private area. */
 const FIRST_MARK = 0xe000;
 const MARK = /[\ue000-\uf8ff]/gu;
@@ -50,6 +52,7 @@ export function generalText(
       /^.[\ue000-\uf8ff].$/u.test(quoted) ? quoted : `*${quoted.match(MARK)?.join("*") ?? ""}*`,
     )
     .replace(COUNT, "*")
+    .replace(LEAD_UP, "* ")
     .replace(/[^\s\ue000-\uf8ff]*[\d@][^\s\ue000-\uf8ff]*/gu, "*")
     .replace(/(?<=[^.!?:\s]\s+)\p{Lu}\p{L}*/gu, (word) => (isTitleCase || toneOfWords(word) ? word : "*"))
     .replace(/\*([\s\p{P}]*\*)+/gu, "*")

@@ -32,12 +32,15 @@ function joined(earlier: JournalEntry, later: JournalEntry, step: JournalEntry["
   };
 }
 
-const ANSWERS_BANNER = /^(i )?(accept|agree|allow|reject|decline|refuse|deny|got it|ok\b|(use )?only|necessary|essential)/i;
+const ANSWERS_BANNER =
+  /^(i )?(accept|agree|allow|reject|decline|refuse|deny|got it|ok\b|(use )?only|necessary|essential)/i;
 
 /** A browser that has answered a cookie banner before is not shown it. */
 export function answersBanner({ step: { type, target, isConsent }, risks }: JournalEntry): boolean {
   if (type !== "click" || !target || target.isItem || risks.length > 0) return false;
-  return isConsent === true || (ANSWERS_BANNER.test(target.name) && /cookie/i.test([target.name, ...target.cells].join()));
+  return (
+    isConsent === true || (ANSWERS_BANNER.test(target.name) && /cookie/i.test([target.name, ...target.cells].join()))
+  );
 }
 
 /** Tiller's own moves against a banner count as far as they pressed a button. */

@@ -1,4 +1,4 @@
-import type { ErrorCode } from "../../protocol/errors.ts";
+import type { ErrorCode, Failure } from "../../protocol/errors.ts";
 import type { Env } from "../../runtime/env.ts";
 import { attempt } from "../../runtime/outcome.ts";
 import { newSessionId } from "../../runtime/session-stub.ts";
@@ -9,7 +9,9 @@ import type { RunStore } from "./run-store.ts";
 /** Browser Run launches three a second. */
 const OPENED_AT_ONCE = 3;
 const RETRY_MS = 3000;
-const WORTH_WAITING: ErrorCode[] = ["capacity", "conflict", "rate_limited"];
+
+const isWorthWaiting = ({ code, details }: Failure): boolean =>
+  ["capacity", "conflict", "rate_limited"].includes(code) || (code === "unavailable" && Boolean(details?.retry_after));
 
 export interface QueueListener {
   started(id: string, sessionId: string, credentialIds: string[] | undefined): void;
@@ -80,11 +82,8 @@ export class RunQueue {
 
     if (!this.#isWaiting(run)) await releaseBrowser(this.#env, run, sessionId);
     else if (opened.ok) this.#listener.started(id, sessionId, opened.value);
-    else if (WORTH_WAITING.includes(opened.failure.code)) {
-      this.#runs.update(id, { openingId: undefined, waitingFor: opened.failure.message });
-      return opened.failure.code;
-    } else if (opened.failure.code === "unavailable" && opened.failure.details?.retry_after) {
-      // The browser may have opened all the same, so the id stays.
+    else if (isWorthWaiting(opened.failure)) {
+      // The session's id stays: the browser may have opened all the same, and a new one would cost a new object.
       this.#runs.update(id, { waitingFor: opened.failure.message });
       return opened.failure.code;
     } else await this.#listener.finish(id, { status: "failed", error: opened.failure });

@@ -4,7 +4,7 @@ import { pageKey } from "../../element/controls.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { ExtractAnswer, ExtractWarning } from "../../protocol/extract.ts";
 import type { Observation } from "../../protocol/observation.ts";
-import type { Reading } from "../../session/reading.ts";
+import type { Reading } from "../../session/observation/lines.ts";
 import { pointerTo } from "../../text/json-pointer.ts";
 import { steady } from "../../text/ticking.ts";
 import { digest } from "../../text/words.ts";

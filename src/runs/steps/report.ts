@@ -82,7 +82,7 @@ export async function reportStep<Effect extends StepEffect>(
   };
   const effect = (await work({ ...context, countInference }).catch(failedEffect)) as StepEffect & Partial<Effect>;
   // The step has had its effect, which a page that cannot be read afterwards does not undo.
-  const observation = await context.driver.observe().catch(() => undefined);
+  const observation = await context.driver.observeAfterStep().catch(() => undefined);
   const error = effect.error && {
     ...effect.error,
     details: { effect: context.driver.effect, ...effect.error.details },

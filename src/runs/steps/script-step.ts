@@ -22,6 +22,8 @@ import { describeCondition, fillCondition, readTarget, watch } from "./condition
 import { contentOf } from "./page-turn.ts";
 import { extractedEffect, outcomeEffect, type StepEffect, type StepGrants } from "./report.ts";
 
+/** How long the reading that ended the last step serves to find the next one's element. */
+const HANDED_ON_MS = 250;
 const TARGET_WAIT_MS = 5000;
 /** For an element that may rightly be absent. */
 const BRIEF_WAIT_MS = 1000;
@@ -87,6 +89,9 @@ async function doAction(
   const meansLoopItem = inLoop && refUse(step.type) === "required" && !step.target && step.ref === undefined;
   const target: WantedElement | undefined = meansLoopItem ? { loopItem: inLoop.item } : step.target;
   const waitMs = waitMsOf(item);
+  const { handedOn } = driver.state;
+  if (handedOn && Date.now() - handedOn.at < HANDED_ON_MS) driver.finder.startFrom(handedOn.reading);
+  driver.readsOnSettling = true;
   const outcome = await driver.perform(
     { ...step, ...(target && { target }) },
     { kind: "script", credentialIds, fileIds },

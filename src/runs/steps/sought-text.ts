@@ -4,6 +4,8 @@ import { findWords, fold } from "../../text/words.ts";
 
 /** How far before the words a "not" still turns them round. */
 const NEGATION_CHARS = 16;
+/** A promise is no result. */
+const NOT_YET = /\b(will|to|can|may|would|should) be\b|\bbeing\b/;
 /** A page shows typed Markdown without these. */
 const MARKUP = /[*_`~]/g;
 
@@ -20,7 +22,9 @@ export function textHas(text: string, parts: readonly string[]): boolean {
     }
     if (toneOfWords([first, ...others].join(" ")) !== "success") return true;
     const lead = folded.slice(Math.max(0, start - NEGATION_CHARS), start).split(/[.!?]\s/);
-    if (toneOfWords(lead.at(-1) + folded.slice(start, end)) === "success") return true;
+    const found = folded.slice(start, end);
+    const isPromise = NOT_YET.test(found) && !NOT_YET.test([first, ...others].join(" "));
+    if (!isPromise && toneOfWords(lead.at(-1) + found) === "success") return true;
   }
   return false;
 }

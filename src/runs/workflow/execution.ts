@@ -13,7 +13,7 @@ import type { Env, Stub } from "../../runtime/env.ts";
 import { type Outcome, unwrap, withEffect } from "../../runtime/outcome.ts";
 import { type CallableOperation, sendCall, sessionStub } from "../../runtime/session-stub.ts";
 import { digest } from "../../text/words.ts";
-import { type Assignment, type Progress, type RunPlan, runCaller, type TakenAnswer } from "../records.ts";
+import { type Assignment, type Progress, type RunPlan, runCaller, type TakenAnswer, type Verdict } from "../records.ts";
 import { answerEvent } from "../scheduler/questions.ts";
 import { type SchedulerRpc, schedulerOf } from "../scheduler-stub.ts";
 import type { GoalEffect } from "../steps/goal-step.ts";
@@ -24,11 +24,13 @@ import type { Matches, MatchesInput } from "../steps/script-step.ts";
 import { VariableLookup } from "./variables.ts";
 
 /** Only a fault of the platform is retried. The timeout leaves room for a slow download. */
-export const RETRIES: WorkflowStepConfig = {
+const RETRIES: WorkflowStepConfig = {
   retries: { limit: 5, delay: 500, backoff: "exponential" },
   timeout: 30 * 60_000,
 };
 
+/** A batch takes no further piece after this long, which keeps it within the timeout. */
+const BATCH_MS = 10_000;
 const DEFAULT_GOAL_STEPS = 25;
 const DEFAULT_WAIT_SECONDS = 900;
 const ENDED: RunError = { code: "conflict", message: "The run has ended." };
@@ -111,6 +113,8 @@ export class Execution {
   #steps = 0;
   #lastStep: number;
   #questions = 0;
+  #batches = 0;
+  #isInBatch = false;
   /** A borrowed browser's downloads from before the run. */
   #earlierDownloads = new Set<string>();
 
@@ -226,6 +230,34 @@ export class Execution {
     return end;
   }
 
+  /**
+   * Does the pieces in as few Workflow steps as it can, since each costs the engine several writes. After a restart a
+   * batch begins again, and the session answers each call that it has had from its receipt. So a piece must make the
+   * same calls every time, and may not wait for a person.
+   */
+  async inBatches(pieces: readonly (() => Promise<void>)[]): Promise<void> {
+    for (let next = 0; next < pieces.length; ) {
+      const [calls, steps, first] = [this.#calls, this.#steps, next];
+      // It takes no number of the calls, since a second try may end at another piece.
+      const end = await this.#inEngine(`batch ${this.#batches++}`, async () => {
+        [this.#calls, this.#steps, this.#isInBatch] = [calls, steps, true];
+        let [index, error] = [first, undefined as RunError | undefined];
+        try {
+          for (const endsAt = Date.now() + BATCH_MS; index < pieces.length && Date.now() < endsAt; )
+            await pieces[index++]?.();
+        } catch (thrown) {
+          if (!(thrown instanceof RunFailure)) throw thrown;
+          error = thrown.error;
+        } finally {
+          this.#isInBatch = false;
+        }
+        return { index, error, calls: this.#calls, steps: this.#steps };
+      });
+      [next, this.#calls, this.#steps] = [end.index, end.calls, end.steps];
+      if (end.error) throw new RunFailure(end.error);
+    }
+  }
+
   /** Waits for a person. The engine keeps only that an answer has come, and the Workspace keeps the answer. */
   async ask(matter: () => Promise<Matter>): Promise<{ isDeclined: boolean; answer(): Promise<TakenAnswer> }> {
     const number = ++this.#questions;
@@ -269,7 +301,7 @@ export class Execution {
   }
 
   /** What the run did, if its browser can still say. */
-  async example(): Promise<Example | undefined> {
+  async #example(): Promise<Example | undefined> {
     const { principal, sessionId } = this.#assignment;
     const example = await sessionStub(this.#env, principal.accountId, sessionId).example(
       runCaller(principal, this.#runId),
@@ -281,21 +313,26 @@ export class Execution {
     await this.#durably("warn", async () => ({ error: await this.#record({ warning }) }));
   }
 
-  /** Waits for all that the run's steps have started. */
-  async finishWork(): Promise<void> {
-    await this.#read(finishOperation, {});
+  /** A run that has not failed waits for all that its steps started, and succeeds only if its downloads are whole. */
+  async end(failure: RunError | undefined): Promise<void> {
+    await this.#durably("end", async () => {
+      const waited = failure ? undefined : await this.#call(finishOperation, {});
+      const lostDownload = await this.#collectDownloads();
+      const error = failure ?? (waited?.ok === false ? waited.failure : lostDownload);
+      const verdict: Verdict = error ? { status: "failed", error } : { status: "succeeded" };
+      const example = error ? undefined : await this.#example();
+      return schedulerOf(this.#env, this.#assignment.principal.accountId).finishRun(this.#runId, verdict, example);
+    });
   }
 
-  /** Lists the run's downloads among its files, and fails unless they are all whole. */
-  async collectDownloads(): Promise<void> {
-    const { lost } = await this.#durably("files", async () => {
-      const downloads = await this.#downloads();
-      await this.#record({ files: this.#filesAmong(downloads) });
-      return { lost: downloads.find(({ id, state }) => state !== "completed" && !this.#earlierDownloads.has(id)) };
-    });
-    if (!lost) return;
-    const message = `The download of ${JSON.stringify(lost.filename)} failed. ${lost.error ?? ""}`;
-    throw new RunFailure({ code: "download_failed", message: message.trim() });
+  /** Lists the run's downloads among its files, and names one that is not whole. */
+  async #collectDownloads(): Promise<RunError | undefined> {
+    const downloads = await this.#downloads();
+    const files = this.#filesAmong(downloads);
+    if (files.length > 0) await this.#record({ files });
+    const lost = downloads.find(({ id, state }) => state !== "completed" && !this.#earlierDownloads.has(id));
+    const message = `The download of ${JSON.stringify(lost?.filename)} failed. ${lost?.error ?? ""}`;
+    return lost && { code: "download_failed", message: message.trim() };
   }
 
   async #downloads(): Promise<Download[]> {
@@ -311,16 +348,14 @@ export class Execution {
   }
 
   /** The key is the same on every retry, so the session answers a repeat without acting again. */
-  async #durably<Result>(name: string, work: (key: string) => Promise<Result>): Promise<Result> {
-    const key = `${this.#runId}/${this.#calls}`;
-    const saved = await this.#workflow.do(`${this.#calls++} ${name}`, RETRIES, async () =>
-      JSON.stringify(await work(key)),
-    );
-    return JSON.parse(saved);
+  #durably<Result>(name: string, work: (key: string) => Promise<Result>): Promise<Result> {
+    const call = this.#calls++;
+    const keyed = (): Promise<Result> => work(`${this.#runId}/${call}`);
+    return this.#isInBatch ? keyed() : this.#inEngine(`${call} ${name}`, keyed);
   }
 
-  async #read<Input, Output>(operation: CallableOperation<Input, Output>, input: Input): Promise<Output> {
-    return orFail(await this.#durably(operation.name, () => this.#call(operation, input)));
+  async #inEngine<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+    return JSON.parse(await this.#workflow.do(name, RETRIES, async () => JSON.stringify(await work())));
   }
 
   async #report<Input, Report extends StepReport>(

@@ -24,7 +24,7 @@ import { answerOperation, answerPlaceholder } from "../steps/questions.ts";
 import type { Matches, ScriptStepInput } from "../steps/script-step.ts";
 import { attend } from "./asking.ts";
 import { type Execution, RunFailure, type StepEnd, type StepLabel } from "./execution.ts";
-import type { VariableScope } from "./variables.ts";
+import { usesOutputs, type VariableScope } from "./variables.ts";
 
 /** What `optional` excuses. A refusal, a lost browser or an unknown outcome ends the run regardless. */
 const SKIPPABLE: RunError["code"][] = [
@@ -74,26 +74,43 @@ class ScriptFollower {
     this.#isExcused = isExcused;
   }
 
-  async follow(items: PlacedItem[], outer: Scope): Promise<void> {
+  async follow(items: PlacedItem[], scope: Scope): Promise<void> {
+    const batch: (() => Promise<void>)[] = [];
     for (const placed of items) {
-      const { item } = placed;
-      const scope = {
-        ...outer,
-        optional: outer.optional || item.optional,
-        risks: [...outer.risks, ...(item.allow_risks ?? [])],
-      };
-      const overData = listLoopOf(item);
-      try {
-        if (item.repeat) await this.#repeat(placed, item.repeat, scope);
-        else if (overData) await this.#forEachEntry(placed, overData, scope);
-        else if (item.for_each?.target) await this.#forEachMatch(placed, item.for_each.target, scope);
-        else {
-          const { holds } = await this.#step(item, placed.path, scope);
-          if (item.if) await this.follow(bodyOf(placed, holds ? "then" : "else"), scope);
-        }
-      } catch (error) {
-        if (!(item.optional && error instanceof RunFailure && isSkippable(error.error))) throw error;
+      if (this.#suitsBatch(placed.item, scope)) batch.push(() => this.#followOne(placed, scope));
+      else {
+        await this.#run.inBatches(batch.splice(0));
+        await this.#followOne(placed, scope);
       }
+    }
+    await this.#run.inBatches(batch);
+  }
+
+  /** Outputs grow as a run goes on, so an item that uses one might not be the same a second time. */
+  #suitsBatch(item: ScriptItem, { bindings }: Scope): boolean {
+    const { on_withheld, on_challenge } = this.#run.request;
+    const mayAsk = item.ask || on_withheld === "ask" || on_challenge === "ask";
+    return !mayAsk && !(item.if ?? item.repeat ?? item.for_each) && !usesOutputs(variablesUsedBy(item), bindings);
+  }
+
+  async #followOne(placed: PlacedItem, outer: Scope): Promise<void> {
+    const { item } = placed;
+    const scope = {
+      ...outer,
+      optional: outer.optional || item.optional,
+      risks: [...outer.risks, ...(item.allow_risks ?? [])],
+    };
+    const overData = listLoopOf(item);
+    try {
+      if (item.repeat) await this.#repeat(placed, item.repeat, scope);
+      else if (overData) await this.#forEachEntry(placed, overData, scope);
+      else if (item.for_each?.target) await this.#forEachMatch(placed, item.for_each.target, scope);
+      else {
+        const { holds } = await this.#step(item, placed.path, scope);
+        if (item.if) await this.follow(bodyOf(placed, holds ? "then" : "else"), scope);
+      }
+    } catch (error) {
+      if (!(item.optional && error instanceof RunFailure && isSkippable(error.error))) throw error;
     }
   }
 

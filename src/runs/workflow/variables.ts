@@ -8,6 +8,10 @@ export interface VariableScope {
   latest: string[];
 }
 
+export function usesOutputs(names: readonly string[], bindings: Bindings): boolean {
+  return [...names, ...bindings.map(({ list }) => list)].some((name) => isWithin(name, "outputs"));
+}
+
 /** Outputs are fetched inside the step that needs them, so that they stay out of the engine's storage. */
 export class VariableLookup {
   readonly #variables: RunVariables;
@@ -19,8 +23,7 @@ export class VariableLookup {
   }
 
   async source(names: readonly string[], { bindings, latest }: VariableScope): Promise<Source> {
-    const needsOutputs = [...names, ...bindings.map(({ list }) => list)].some((name) => isWithin(name, "outputs"));
-    const outputs = needsOutputs ? await this.#loadOutputs() : {};
+    const outputs = usesOutputs(names, bindings) ? await this.#loadOutputs() : {};
     for (const name of new Set(latest)) outputs[name] = (outputs[name] as unknown[] | undefined)?.at(-1);
     return withBindings(withOutputs(this.#variables, outputs), bindings);
   }

@@ -1,19 +1,19 @@
 import { WorkflowEntrypoint, type WorkflowEvent, type WorkflowStep } from "cloudflare:workers";
+import type { RunError } from "../../protocol/runs.ts";
 import type { Env } from "../../runtime/env.ts";
-import type { Assignment, Verdict } from "../records.ts";
+import type { Assignment } from "../records.ts";
 import { schedulerOf } from "../scheduler-stub.ts";
-import { Execution, RETRIES, RunFailure } from "./execution.ts";
+import { Execution, RunFailure } from "./execution.ts";
 import { followGoal } from "./follow-goal.ts";
 import { followScript } from "./follow-script.ts";
 
-async function verdictOf(work: () => Promise<void>): Promise<Verdict> {
+async function failureOf(work: () => Promise<void>): Promise<RunError | undefined> {
   try {
     await work();
-    return { status: "succeeded" };
   } catch (error) {
     // The engine pauses an instance by throwing through it. If the instance errors, the supervisor ends the run.
     if (!(error instanceof RunFailure)) throw error;
-    return { status: "failed", error: error.error };
+    return error.error;
   }
 }
 
@@ -26,16 +26,10 @@ export class RunWorkflow extends WorkflowEntrypoint<Env, { accountId: string }> 
     if (!assignment) return;
     const { goal, script = [] } = assignment.request;
     const run = new Execution(this.env, step, instanceId, assignment);
-    const worked = await verdictOf(async () => {
+    const failure = await failureOf(async () => {
       await run.begin();
       await (goal ? followGoal(run, goal, assignment.learned) : followScript(run, script));
-      await run.finishWork();
     });
-    const collected = await verdictOf(() => run.collectDownloads());
-    await step.do("finish", RETRIES, async () => {
-      const verdict = worked.status === "failed" ? worked : collected;
-      const example = verdict.status === "succeeded" ? await run.example() : undefined;
-      await schedulerOf(this.env, payload.accountId).finishRun(instanceId, verdict, example);
-    });
+    await run.end(failure);
   }
 }

@@ -1,7 +1,9 @@
 // Turns what the pages said into lines that may leave the session: redacted first, and only then bounded.
+
 import type { TabReading } from "../../browser/read-tab.ts";
 import type { PageLine } from "../../page/contract.ts";
 import { fitLines, shorten } from "../../protocol/fit.ts";
+import type { Line } from "../../protocol/tree.ts";
 import { cutText, renderLine } from "../../protocol/tree.ts";
 import type { FragmentHider, Redactor } from "../../secrets/redactor.ts";
 import { redactLines } from "./redact-lines.ts";
@@ -45,4 +47,18 @@ export function cleanLines(
   if (tree.length <= maxChars) return { lines, tree, truncated };
   const kept = fitLines(lines, maxChars, shorten).map((index) => lines[index] as PageLine);
   return { lines: kept, tree: kept.map(renderLine).join("\n"), truncated: true };
+}
+
+/** A reading for Tiller's own use. */
+export interface Reading {
+  url: string;
+  title: string;
+  /** Frames and shadow roots merged in, in reading order, redacted. */
+  lines: Line[];
+  truncated: boolean;
+  challenge: TabReading["challenge"];
+  /** "cdp" when the protocol fallback had to help. */
+  world: "extension" | "cdp";
+  /** Grows with every navigation of the active tab, its own included, and with every switch of tab. */
+  navigationCount: number;
 }

@@ -7,9 +7,9 @@ import { TillerError } from "../../protocol/errors.ts";
 import type { Download } from "../../protocol/observation.ts";
 import type { Outline } from "../../protocol/outline.ts";
 import type { Line } from "../../protocol/tree.ts";
+import type { Reading } from "../../session/observation/lines.ts";
 import type { OperationContext } from "../../session/operation.ts";
 import { readOutline } from "../../session/outline.ts";
-import type { Reading } from "../../session/reading.ts";
 
 /** Everything that it gives has been redacted. */
 export interface Source {
