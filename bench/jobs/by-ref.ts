@@ -5,7 +5,7 @@ import type { ActAnswer } from "../../src/protocol/verbs.ts";
 import type { Service } from "../support/service.ts";
 import type { Step, Target, Values } from "./job.ts";
 
-const TARGET_TIMEOUT_MS = 5000;
+const TARGET_TIMEOUT_MS = 15_000;
 /** The actions that an act step can express, and the parameter that is its value. */
 const ACT_VALUES: Record<string, string | undefined> = {
   click: undefined,

@@ -66,7 +66,8 @@ async function tryJob(name: string, job: Job, site: RunningApplication, customer
     for (const input of [1, ...faulty] as const) await trial("script", input, (given) => customer.asScript(job, given));
   }
   if (example && flags.way.includes("replay")) {
-    const recording = await example.record();
+    // An example that failed has nothing to record, and its replays count as refused.
+    const recording = example.failure ? undefined : await example.record();
     for (const input of [1, 2, ...faulty] as const) {
       await trial("replay", input, (given) => customer.replay(recording, given));
     }

@@ -77,8 +77,8 @@ export class Customer {
   }
 
   /** As a run of the recorded script, unedited: only the values and the staged file differ. */
-  async replay(recording: Recording, given: Values): Promise<Report> {
-    if (recording.status !== 200) return notStarted(recording);
+  async replay(recording: Recording | undefined, given: Values): Promise<Report> {
+    if (recording?.status !== 200) return notStarted(recording ?? { status: 0, body: "The example failed." });
     const report = await this.#run(recording.body.run, given);
     return { ...report, log: `Warnings: ${JSON.stringify(recording.body.warnings)}\n${report.log}` };
   }

@@ -412,8 +412,8 @@ test("a board's columns are regions called by their headings, empty or not", asy
   const column = (
     name,
     cards,
-  ) => `<section style="float:left;width:200px"><div><b>${cards.length}</b> <b>${name}</b></div>
-    <div style="min-height:80px" ondrop=0 onpointerdown=0>${cards.map((card) => `<a href=/${card}>${card}</a>`)}</div></section>`;
+  ) => `<section style="float:left;width:200px"><div><b>${cards.length}</b> <b>${name}</b></div><hr>
+    <div style="min-height:80px;cursor:grab" ondrop=0 onpointerdown=0>${cards.map((card) => `<a href=/${card}>${card}</a>`)}</div></section>`;
   const { last } = await stack.show(column("Open", ["Leak"]) + column("Done", []));
   expect(last.tree.match(/\w+ "\w+" \[drop\]/g)).toEqual(['region "Open" [drop]', 'region "Done" [drop]']);
 });

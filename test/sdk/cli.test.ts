@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { root } from "../../scripts/lib/paths.mjs";
 import { ok } from "../support/client.ts";
 import { newShell } from "../support/command-line.ts";
+import { examplesIn, localized, outputPattern } from "../support/examples.ts";
 import { startModel } from "../support/model.ts";
 import { PLANTED_SECRET } from "../support/planted-secret.ts";
 import { startRedis } from "../support/redis.ts";
@@ -160,6 +161,18 @@ describe("the command line", () => {
     const docs = fs.readFileSync(path.join(root, "docs/cli.md"), "utf8");
     expect(commands.filter((name) => !new RegExp(`\`(tiller )?${name}[ \`]`).test(docs))).toEqual([]);
   });
+});
+
+test.each(["README.md", "docs/tutorial.md", "docs/recipes.md"])("the commands of %s do what it says", async (page) => {
+  const examples = examplesIn(page, /(^|\| )tiller /m).filter(({ language }) => language === "sh");
+  expect(examples).not.toEqual([]);
+  const own = newShell(stack.service);
+  for (const example of examples) {
+    const printed = await own.bash(localized(example, stack.service.url, stack.site.origin));
+    expect(printed, example.name).toMatch(outputPattern(example.output));
+    expect(printed, example.name).not.toMatch(/^warning:/m);
+  }
+  own.remove();
 });
 
 describe("the doctor", () => {

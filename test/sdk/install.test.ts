@@ -14,7 +14,7 @@ import { startSite } from "../support/site.ts";
 
 const INSTALL_MS = 300_000;
 const PAGES = ["README.md", "docs/sdks.md", "sdk/typescript/README.md", "sdk/python/README.md"];
-const examples = PAGES.filter((page) => fs.existsSync(path.join(root, page))).flatMap(examplesIn);
+const examples = PAGES.filter((page) => fs.existsSync(path.join(root, page))).flatMap((page) => examplesIn(page));
 
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "tiller-install-")));
 const clone = path.join(scratch, "clone");

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { promisify } from "node:util";
 import { root } from "../../scripts/lib/paths.mjs";
 import { findPlantedSecret } from "./planted-secret.ts";
 
@@ -34,6 +35,15 @@ export function newShell(service) {
       const { code, stdout, stderr } = await attempt(words);
       if (code !== 0) throw new Error(`tiller ${words.join(" ")} ended with ${code}:\n${stdout}${stderr}`);
       return stdout;
+    },
+    /** What a bash script printed. It must succeed. */
+    bash(code) {
+      const tiller = `tiller() { '${process.execPath}' '${path.join(root, "scripts/tiller.mjs")}' "$@"; }`;
+      const options = { cwd: folder, env: settings };
+      return promisify(execFile)("bash", ["-euo", "pipefail", "-c", `exec 2>&1; ${tiller}\n${code}`], options).then(
+        ({ stdout }) => stdout,
+        ({ stdout }) => Promise.reject(new Error(`${code}\nfailed:\n${stdout}`)),
+      );
     },
     remove: () => fs.rmSync(folder, { recursive: true }),
   };

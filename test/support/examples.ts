@@ -8,13 +8,13 @@ export const SITE_IN_DOCS = "https://example.com";
 const FENCED = /^```(\w*)\n([\s\S]*?)^```$/gm;
 const LANGUAGES = { ts: "ts", typescript: "ts", python: "py", sh: "sh", bash: "sh" };
 
-/** A page's programs and curl commands. A text or json block right after one is what it must print. */
-export function examplesIn(page) {
+/** A page's programs, and its commands that match. A text or json block right after one is what it must print. */
+export function examplesIn(page, commands = /\bcurl\b/) {
   const markdown = fs.readFileSync(path.join(root, page), "utf8");
   const blocks = [...markdown.matchAll(FENCED)];
   return blocks.flatMap(({ 0: whole, 1: tag, 2: code, index }, position) => {
     const language = LANGUAGES[tag];
-    if (!language || (language === "sh" && !/\bcurl\b/.test(code))) return [];
+    if (!language || (language === "sh" && !commands.test(code))) return [];
     const next = blocks[position + 1];
     const between = markdown.slice(index + whole.length, next?.index).trim();
     const hasOutput = ["text", "json"].includes(next?.[1]) && !between.includes("\n");

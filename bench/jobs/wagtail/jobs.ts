@@ -124,7 +124,11 @@ export const jobs: Job[] = [
   defineJob({
     name: "search-and-export-redirects",
     start: REDIRECTS,
-    steps: [type("Search term", "{{word}}"), click("button", "Actions"), click("link", "Download CSV")],
+    steps: [
+      type("Search term", "{{word}}", { submit: true }),
+      click("button", "Actions"),
+      click("link", "Download CSV"),
+    ],
     values: [{ word: "autumn" }, { word: "sale" }, { word: "camp" }],
     changes: () => ({}),
     delivers(text, { word }, before) {

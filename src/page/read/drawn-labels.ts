@@ -62,7 +62,9 @@ export function drawnLabelOf(field: Element): HTMLLabelElement | undefined {
 
 /** A board's column is called by the heading above it, without the count of its cards. */
 export function dropAreaName(area: Element): string {
-  const header = takesDrops(area) ? area.previousElementSibling : null;
+  const above = takesDrops(area) ? area.previousElementSibling : null;
+  const isDivider = above !== null && !takesDrops(above) && !tidy(textContent(above) ?? "");
+  const header = isDivider ? above.previousElementSibling : above;
   if (!header || takesDrops(header)) return "";
   const words = textPieces([header], { visibleOnly: true }).filter((piece) => /\p{L}/u.test(piece));
   return words.length === 1 && words.join().length <= LONGEST_HEADING ? words.join() : "";

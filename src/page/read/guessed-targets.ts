@@ -78,7 +78,7 @@ export function targetRoleOf(
 ): string | undefined {
   if (!invitation && (role || inside.length > MOST_LINES_IN_A_PROMPT)) return;
   // A board's column is a region whether or not it holds cards.
-  if (inside.length === 0 && invitation !== "pointer" && dropAreaName(element)) return;
+  if (inside.length === 0 && dropAreaName(element) && styleOf(element).cursor !== "pointer") return;
   const guessed = guessRole(element, role, invitation ?? "handler", inside);
   if (!guessed || !isControlSized(element)) return;
   if (invitation === "pointer") clickables.add(element);

@@ -12,7 +12,8 @@ const FEW_TEXTS = 3;
 const UNDER_WAY = /(…|\.\.\.)$/;
 const QUOTED = /“[^”]*”|„[^“”]*[“”]|«[^»]*»|"[^"]*"|「[^」]*」|(?<![\p{L}\p{N}])['‘][^'’]*['’](?![\p{L}\p{N}])/gu;
 /** A count decides the form of the words after it: "1 order was", "2 orders were". */
-const COUNT = /(?<=^|\s)(?<!\p{Lu}\S*\s)\d{1,3} \S+( (was|were|is|are|has|have|wurden?|a|ont|ha|han)\b)?/gu;
+const COUNT =
+  /(?:\b[Tt]here (?:is|are) |(?<=^|\s)(?<!\p{Lu}\S*\s))\d{1,3} \S+( (was|were|is|are|has|have|wurden?|a|ont|ha|han)\b)?/gu;
 /** Sites word one result in several ways: "created and published", "has been published". */
 const LEAD_UP = /(?<=[\ue000-\uf8ff]\p{P}? )(has been|\p{Ll}+ed and) (?=\p{Ll}+ed\b)/gu;
 /** Stand for the variables while the rest of a text is made general. They are in Unicode's private area. */
