@@ -71,14 +71,21 @@ export async function awaitTransfers(reader: Reader): Promise<void> {
   while (!(await deadline.race(browser.changes.until(isOver, 1000))));
 }
 
-/** Before a run ends. */
+/** Before a run ends. A page that a download has held up goes on afterwards, and may start the next one. */
 export async function finishWork(reader: Reader): Promise<void> {
-  const { browser, deadline } = reader;
+  const { browser, deadline, state } = reader;
+  const countEnded = (): number => state.downloads.list.filter(({ state }) => state !== "in_progress").length;
   await awaitTransfers(reader);
-  const access = await reader.access();
-  await awaitLateTimers(access);
-  const endsAt = Date.now() + STEP_REQUEST_MS;
-  while (Date.now() < endsAt && (await awaitRequests(access, 0, OTHER_REQUEST_MS))) await deadline.sleep(FOLLOW_UP_MS);
-  await awaitTransfers(reader);
+  let ended: number;
+  do {
+    ended = countEnded();
+    const access = await reader.access();
+    if (ended > 0) await reader.settle({ tab: access.tab, requestsBefore: 0, frame: access.tab.top });
+    await awaitLateTimers(access);
+    const endsAt = Date.now() + STEP_REQUEST_MS;
+    while (Date.now() < endsAt && (await awaitRequests(access, 0, OTHER_REQUEST_MS)))
+      await deadline.sleep(FOLLOW_UP_MS);
+    await awaitTransfers(reader);
+  } while (browser.isConnected && countEnded() > ended);
   if (!browser.isConnected) throw browser.dropped;
 }

@@ -63,6 +63,31 @@ test("files that take longer than a call, to begin or to arrive, are waited for"
   expect(run).toMatchObject({ status: "succeeded", files: [{ bytes: 2001 }, { bytes: 2001 }] });
 });
 
+test("a page that goes on after each of its downloads is followed to the last, and to the write after that", async () => {
+  const { url: done, bodies } = inbox();
+  const files = Array.from({ length: 6 }, () => {
+    const begun = Promise.withResolvers();
+    const url = stack.site.page((_, response) => {
+      response.writeHead(200, { "content-type": "text/csv" }).write("x".repeat(2000));
+      begun.resolve("");
+      setTimeout(() => response.end("!"), 400);
+    });
+    return [url, stack.site.page(() => begun.promise)];
+  });
+  const run = await runOn(
+    `<button onclick="getAll()">Get</button><script>async function getAll() {
+      for (const [url, begun] of ${JSON.stringify(files)}) {
+        location = url;
+        await fetch(begun);
+        await new Promise((resolve) => setTimeout(resolve, 300));
+      }
+      fetch("${done}", { method: "POST", body: "all" });
+    }</script>`,
+    [click("Get")],
+  );
+  expect([run.status, run.files.length, bodies]).toEqual(["succeeded", 6, ["all"]]);
+});
+
 test("a run that has failed does not wait for its download", async () => {
   const asked = Promise.withResolvers();
   const endless = stack.site.page((_, response) => {

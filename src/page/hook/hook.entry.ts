@@ -6,7 +6,7 @@ import { channel, send, sendElement } from "./line.ts";
 import { reportListeners } from "./listeners.ts";
 import { HELLO, MESSAGE } from "./messages.ts";
 import { handOver, replacePopupPrint, replacePrint, replaceSavePicker } from "./saving.ts";
-import { endAction, nextDue, nextLateDue, resumeAction, startAction, trackTimers } from "./timers.ts";
+import { endAction, extendAction, nextDue, nextLateDue, resumeAction, startAction, trackTimers } from "./timers.ts";
 import { apply, wrap } from "./wrap.ts";
 
 const { addEventListener, dispatchEvent } = EventTarget.prototype;
@@ -45,6 +45,7 @@ if (dispatchEvent.call(window, new FocusEvent(HELLO, { relatedTarget: channel, c
   addEventListener.call(window, "unhandledrejection", (event) =>
     send(MESSAGE.error, `Unhandled rejection: ${String((event as PromiseRejectionEvent).reason)}`),
   );
+  addEventListener.call(window, "resume", extendAction, true);
   channel.addEventListener(MESSAGE.actionStarted, startAction);
   channel.addEventListener(MESSAGE.actionResumed, resumeAction);
   channel.addEventListener(MESSAGE.actionEnded, endAction);

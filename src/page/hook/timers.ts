@@ -126,6 +126,11 @@ export function resumeAction(): void {
   isWatched = true;
 }
 
+/** A page that was frozen for a download takes up its action where it left off. */
+export function extendAction(): void {
+  endsAt = now() + LONGEST_ACTION_MS;
+}
+
 /** Milliseconds until the action's next timer; -1 if it has none. */
 export function nextDue(): number {
   let soonest = Infinity;
