@@ -6,6 +6,7 @@ export interface Schema {
   default?: unknown;
   enum?: string[];
   items?: Schema;
+  anyOf?: Schema[];
 }
 
 export interface Field {

@@ -25,7 +25,14 @@ export function helpOf({ description, default: usual, enum: words, items }: Sche
     .join("; ");
 }
 
-function optionOf(field: Field): Option {
+/** One that takes a text or a list of texts is given a text. */
+function plainly({ anyOf = [], ...schema }: Schema): Schema {
+  const isText = anyOf.length > 0 && anyOf.every((variant) => variant.type === "string" || isWordList(variant));
+  return isText ? { ...schema, type: "string" } : schema;
+}
+
+function optionOf(given: Field): Option {
+  const field = { ...given, schema: plainly(given.schema) };
   const { name, schema } = field;
   const flag = `--${kebabCase(name)}`;
   if (schema.type === "boolean") return new Option(flag, helpOf(schema));

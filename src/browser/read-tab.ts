@@ -11,7 +11,7 @@ export const CUT_MARGIN = 65_536;
 const MOST_SHADOW_ROUNDS = 4;
 
 export interface TabReadOptions
-  extends Pick<ReadRequest, "maxChars" | "boxes" | "attributes" | "details" | "takeErrors"> {
+  extends Pick<ReadRequest, "maxChars" | "boxes" | "attributes" | "details" | "takeErrors" | "watch"> {
   /** A ref, a landmark role or a CSS selector. */
   scope?: string;
 }

@@ -23,7 +23,7 @@ const PLUGIN_WAIT_MS = 10_000;
 
 /** The page's methods, and the protocol's commands, that set off nothing of the page's own. */
 const SETS_NOTHING_OFF =
-  /^(origin|formTarget|facts|commitment|aim|guardPointer|pointerLanded|frameAt|reachInFrame|focusOn|focusState|taintFocused|nextPaint|beginUpload|stage\w+|hasLoaded|title|printableCopy|lateTimerDue|plainText|startAction|beginCheck|checkState|beginField|endField|isUndone|keepsTextWhenLeft|beginDrop|misplacement|Page\.get\w+|Input\.setInterceptDrags)$/;
+  /^(origin|formTarget|facts|commitment|aim|guardPointer|pointerLanded|frameAt|reachInFrame|focusOn|focusState|taintFocused|nextPaint|beginUpload|stage\w+|hasLoaded|title|printableCopy|lateTimerDue|plainText|startAction|beginCheck|checkState|beginField|endField|isUndone|keepsTextWhenLeft|beginDrop|misplacement|(Page|Performance)\.get\w+|Input\.setInterceptDrags)$/;
 
 type FrameWork<Value> = (document: PageDocument, frame: PageFrame) => Promise<Value>;
 

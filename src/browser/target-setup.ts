@@ -55,6 +55,7 @@ export async function setUpTarget(cdp: Cdp, { options, policy }: BrowserHost, is
     cdp.send("Page.addScriptToEvaluateOnNewDocument", { source: socketGuard(policy), runImmediately: true }),
     cdp.send("Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1 }),
     cdp.send("Target.setAutoAttach", ATTACH_TO_ALL),
+    isPage && cdp.send("Performance.enable"),
     isPage && cdp.send("Emulation.setDeviceMetricsOverride", { ...viewport, deviceScaleFactor: 1, mobile: false }),
     // A page behind a popup still paints, runs its timers and believes that it has the focus.
     isPage && cdp.send("Emulation.setFocusEmulationEnabled", { enabled: true }),

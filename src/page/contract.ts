@@ -50,6 +50,8 @@ export interface ReadRequest {
   /** Hands over the errors gathered so far. */
   takeErrors?: boolean;
   settle?: SettleRequest;
+  /** Asks for a `mark`. Given an earlier one, a document that is untouched since answers with that and no lines. */
+  watch?: { since?: number };
 }
 
 export interface PageReading {
@@ -71,6 +73,7 @@ export interface PageReading {
   errorCount: number;
   /** Some elements may hold closed shadow roots that only the protocol can open. */
   hasShadowSuspects: boolean;
+  mark?: number;
 }
 
 export interface TypeRequest {

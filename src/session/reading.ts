@@ -16,6 +16,7 @@ import type { FragmentHider } from "../secrets/redactor.ts";
 import { type CleanReading, cleanLines, type Reading } from "./observation/lines.ts";
 import { remember, toObservation } from "./observation/observation.ts";
 import { wholeText } from "./observation/redact-lines.ts";
+import { readUnlessUnchanged } from "./observation/unchanged.ts";
 import type { SessionState } from "./session-state.ts";
 
 /** After this, an onlooker is shown the page as it was before the step. */
@@ -66,8 +67,14 @@ export class Reader {
   async observe(options: ObserveOptions = {}, cause?: Cause): Promise<Observation> {
     const { state, browser } = this;
     const kept = state.last?.navigationCount === browser.navigationCount ? state.last.reading : undefined;
+    const wanted = toReadOptions(options);
     const look = (access: TabAccess, settle: SettleRequest | undefined): Promise<CleanReading> =>
-      this.#readOnce(access, toReadOptions(options), settle);
+      settle
+        ? this.#readOnce(access, wanted, settle)
+        : readUnlessUnchanged(access, state.last, wanted, {
+            raw: (watched) => this.#readRaw(access, watched, undefined),
+            clean: (reading) => this.#clean(access, reading, wanted),
+          });
     const peek = this.isOnlooker;
     const shownAgain = kept && ({ ...kept, loadState: "loading", occlusionCheck: "skipped" } as const);
     if (peek && shownAgain && !(await state.turns.stepEnds(STEP_WAIT_MS)))
@@ -189,6 +196,10 @@ export class Reader {
     options: TabReadOptions,
     settle: SettleRequest | undefined,
   ): Promise<CleanReading> {
+    return this.#clean(access, await this.#readRaw(access, options, settle), options);
+  }
+
+  async #readRaw(access: TabAccess, options: TabReadOptions, settle: SettleRequest | undefined): Promise<TabReading> {
     const { state } = this;
     const [reading] = await Promise.all([
       readTab(access, options, settle),
@@ -196,6 +207,11 @@ export class Reader {
     ]);
     for (const error of reading.errors) state.failed(error);
     state.errors.countUnseen(reading.errorCount - reading.errors.length);
+    return reading;
+  }
+
+  async #clean(access: TabAccess, reading: TabReading, options: TabReadOptions): Promise<CleanReading> {
+    const { state } = this;
     const hide = await this.#fragmentHider(access, reading, options);
     const clean = cleanLines(reading, state.keyring.redactor, options.maxChars, hide);
     if (!options.scope) state.journal.saw({ ...clean, url: state.clean(reading.url, LIMITS.urlChars) });

@@ -417,3 +417,41 @@ test("a board's columns are regions called by their headings, empty or not", asy
   const { last } = await stack.show(column("Open", ["Leak"]) + column("Done", []));
   expect(last.tree.match(/\w+ "\w+" \[drop\]/g)).toEqual(['region "Open" [drop]', 'region "Done" [drop]']);
 });
+
+describe("a large page that has not been mutated", () => {
+  const PAGE = `<style>.late { display: none; position: absolute }</style><input aria-label=Note><input type=checkbox aria-label=Gift>
+    <p class=late>Surprise</p><div id=host></div><div id=plain>Plain</div>
+    <div id=pane aria-label=Pane style="height:50px;overflow:auto"><div style="height:500px">Pane</div></div>
+    ${"<p>Fifty characters of text that nobody ever changes.</p>".repeat(300)}`;
+
+  test.each([
+    ["nothing", "", undefined],
+    ["a field's value", "document.querySelector('input').value = 'Tea'", 'value="Tea"'],
+    ["a checkbox", "document.querySelector('[type=checkbox]').checked = true", "[checked]"],
+    ["a style rule", "document.styleSheets[0].cssRules[0].style.display = 'block'", "Surprise"],
+    ["a shadow root", "host.attachShadow({ mode: 'open' }).append('Shadow')", "Shadow"],
+    ["a listener", "plain.onclick = () => {}", 'clickable "Plain"'],
+    ["a pane's scrolling", "pane.scrollTop = 123", '"above":123'],
+  ])("is observed as it is after a script has changed %s", async (_, script, sign) => {
+    const [go, done] = [Promise.withResolvers(), Promise.withResolvers()];
+    const changes = stack.site.page(async (_, response) => {
+      response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
+      await go.promise;
+      response.write("data: go\n\n");
+    });
+    const told = stack.site.page(() => done.resolve() ?? "");
+    const browser = await stack.show(
+      `${PAGE}<script>new EventSource("${changes}").onmessage = () => { ${script}; navigator.sendBeacon("${told}") }</script>`,
+    );
+    const look = async () => {
+      const { tree, scrollables, targets } = await browser.observe();
+      return `${tree}${JSON.stringify([scrollables, targets])}`;
+    };
+    const before = await look();
+    expect(await look()).toBe(before);
+    go.resolve();
+    await done.promise;
+    const after = await look();
+    expect(sign ? [before.includes(sign), after.includes(sign)] : after).toEqual(sign ? [false, true] : before);
+  });
+});

@@ -13,11 +13,13 @@ let picker: { takesSeveral: boolean } | undefined;
 /** Messages that say only that something has happened, until they are asked about. */
 const heard = new Set<string>();
 let isTimerLate = false;
+let elementMessages = 0;
 
 function listen(line: EventTarget): void {
   const onElement = (type: string, handle: (element: Element) => void): void =>
     line.addEventListener(type, (event) => {
       const element = event instanceof SubmitEvent ? event.submitter : (event as FocusEvent).relatedTarget;
+      elementMessages++;
       if (element instanceof Element) handle(element);
     });
   const onDetail = (type: string, handle: (detail: unknown) => void): void =>
@@ -50,6 +52,9 @@ function listen(line: EventTarget): void {
     due = Number(milliseconds);
   });
 }
+
+/** Grows whenever the hook has said something of an element. */
+export const hookMessageCount = (): number => elementMessages;
 
 export function awaitHook(): void {
   window.addEventListener(HELLO, (event) => {

@@ -15,6 +15,7 @@ import { LANDMARK_ROLES, roleOf } from "./roles.ts";
 import { hasShadowSuspects } from "./shadow-suspects.ts";
 import { attributesOf } from "./states.ts";
 import { HINTS, hintsOf, landmarkOf, rowText } from "./surroundings.ts";
+import { beginWatch, endWatch, isUntouchedSince } from "./untouched.ts";
 import { type Entry, Walk } from "./walk.ts";
 import { ReadingWindow } from "./window.ts";
 
@@ -127,8 +128,11 @@ function describeFurther({ line, node, row, card, item }: Entry, request: ReadRe
 }
 
 export function read(request: ReadRequest): PageReading {
-  const root = scopeElement(request.scope);
-  if (request.scope === undefined) knownRoots.clear();
+  const since = request.watch?.since;
+  const isUntouched = since !== undefined && isUntouchedSince(since);
+  if (!isUntouched) endWatch();
+  const root = isUntouched ? undefined : scopeElement(request.scope);
+  if (request.scope === undefined && !isUntouched) knownRoots.clear();
   const { entries, chars, share } = root ? walkEnough(root, request) : { entries: [], chars: 0, share: 1 };
   let kept = entries;
   let isCut = false;
@@ -145,7 +149,7 @@ export function read(request: ReadRequest): PageReading {
       ? { line: { depth: 0, role: "iframe", name: "" }, node: document.documentElement, needsId: true }
       : undefined;
   whileUnchanged(() => {
-    assignIds(entries, frameRoot ? [frameRoot, ...kept] : kept);
+    if (!isUntouched) assignIds(entries, frameRoot ? [frameRoot, ...kept] : kept);
     for (const entry of kept) describeFurther(entry, request);
   });
   const occlusionCheck = checkOcclusion(kept, request);
@@ -168,5 +172,8 @@ export function read(request: ReadRequest): PageReading {
     occlusionCheck,
     ...(request.takeErrors ? takeErrors() : { errors: [], errorCount: 0 }),
     hasShadowSuspects: hasShadowSuspects(),
+    mark: isUntouched
+      ? since
+      : request.watch && beginWatch(kept.flatMap(({ line, node }) => (line.scroll ? (node as Element) : []))),
   };
 }

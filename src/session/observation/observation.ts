@@ -47,6 +47,7 @@ function toTarget({ ref, role, name, box, attributes }: RefLine): NonNullable<Ob
 }
 
 export function remember(state: SessionState, reading: CleanReading): void {
+  if (state.last?.reading === reading) return;
   const { tree, navigationCount } = reading;
   const refs = new Set(refsShown(reading));
   state.last = { tree, refs, navigationCount, reading: tree.length <= LARGEST_KEPT_TREE ? reading : undefined };
@@ -90,7 +91,7 @@ export function toObservation(
     messages: messages.items,
     scroll: reading.scroll,
     scrollables: shown.flatMap(({ ref, scroll }) => (scroll ? { ref, ...scroll } : NONE)),
-    new_refs: refsShown(reading).filter((ref) => !previous?.refs.has(ref)),
+    new_refs: previous?.reading === reading ? [] : refsShown(reading).filter((ref) => !previous?.refs.has(ref)),
     occluded_refs: lines.flatMap(({ ref, occluded }) => (ref && occluded ? ref : NONE)),
     pagination: paginationOf(lines),
     challenge: reading.challenge && {
