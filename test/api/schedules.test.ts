@@ -1,10 +1,13 @@
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { verdict } from "../support/accounts.ts";
 import { ok } from "../support/client.ts";
 import { until } from "../support/runs.ts";
 import { useStack } from "../support/stack.ts";
+import { restoreSample } from "../support/stored-state.ts";
 
-const stack = useStack({ faults: true });
+const sample = restoreSample("workspace-v2");
+afterAll(sample.remove);
+const stack = useStack({ faults: true, env: sample.env });
 
 const EVERY_SECOND = { cron: "* * * * * *" };
 const READ = [{ read: { role: "heading" }, as: "price" }];
@@ -88,4 +91,15 @@ test("a schedule that keeps failing is paused, says so, and can be started again
   expect(mended.next_run_at).toMatch(/-01-01T09:00/);
   expect((await runsOf(watch)).length).toBe(5);
   expect(await change(watch, { schedule: null })).toMatchObject({ schedule: null, next_run_at: null, paused: false });
+});
+
+test("the second stored format opens whole, and a change is counted from its last run", async () => {
+  const { path, runPath, answers, recorded } = sample.notes;
+  for (const [each, { trigger_url: _, ...answer }] of Object.entries(answers))
+    expect(ok(await stack.service.get(each)), each).toMatchObject(answer);
+  expect(ok(await stack.service.post(`${runPath}/script`, {})).run.script).toMatchObject(recorded.run.script);
+  const url = stack.site.page("<h1>12.50</h1><input aria-label=Item>");
+  ok(await stack.service.request("PATCH", path, { run: { ...answers[path].run, url } }));
+  const { changes } = ok(await stack.service.post(`${path}/runs?wait=60`, {}));
+  expect(changes?.changed).toEqual([{ before: "10.00", after: "12.50" }]);
 });

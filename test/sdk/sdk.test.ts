@@ -109,6 +109,23 @@ test("starts a run once, waits for it and verifies its callback", async () => {
   expect((await client.runs.list({ status: "succeeded" })).runs).toHaveLength(1);
 });
 
+test("calls an automation, answers its question, and records it", async () => {
+  const script = [
+    { action: { type: "navigate", url: `${origin}/?{{query}}` } },
+    { ask: { prompt: "Which?" }, as: "answer" },
+  ];
+  const { id } = await client.automations.create({ name: "Ask", run: { script, session_id: session.id } });
+  const waiting = await client.automations.run(id, { query: "tea" });
+  expect(waiting.waiting.prompt).toBe("Which?");
+  await client.runs.resume(waiting.id, { value: "Green" });
+  expect((await client.runs.wait(waiting.id)).outputs).toEqual({ answer: "Green" });
+  expect(await client.runs.trace(waiting.id)).toHaveLength(2);
+  expect((await client.runs.script(waiting.id)).run.script.at(-1)).toEqual(script[1]);
+  await client.automations.update(id, { name: "Asks" });
+  expect((await client.automations.version(id, 1)).name).toBe("Ask");
+  await client.automations.delete(id);
+});
+
 test("manages what the account keeps", async () => {
   await client.credentials.update(credential.id, { totp_secret: "JBSWY3DPEHPK3PXP" });
   expect(await client.credentials.list()).toMatchObject([{ totp_placeholder: "{{totp:shop_login}}" }]);

@@ -132,6 +132,23 @@ def test_waits_for_a_run_and_verifies_its_callback(client, session, browser, rec
     assert len(client.runs.list(status="succeeded")["runs"]) == 1
 
 
+def test_calls_an_automation_answers_its_question_and_records_it(client, session):
+    script = [
+        {"action": {"type": "navigate", "url": SITE + "/?{{query}}"}},
+        {"ask": {"prompt": "Which?"}, "as": "answer"},
+    ]
+    id = client.automations.create(name="Ask", run={"script": script, "session_id": session.id})["id"]
+    waiting = client.automations.run(id, {"query": "tea"})
+    assert waiting["waiting"]["prompt"] == "Which?"
+    client.runs.resume(waiting["id"], value="Green")
+    assert client.runs.wait(waiting["id"])["outputs"] == {"answer": "Green"}
+    assert len(client.runs.trace(waiting["id"])) == 2
+    assert client.runs.script(waiting["id"])["run"]["script"][-1] == script[1]
+    client.automations.update(id, name="Asks")
+    assert client.automations.version(id, 1)["name"] == "Ask"
+    client.automations.delete(id)
+
+
 def test_manages_what_the_account_keeps(client, credential, session):
     client.credentials.update(credential["id"], totp_secret="JBSWY3DPEHPK3PXP")
     assert client.credentials.list()[0]["totp_placeholder"] == "{{totp:shop_login}}"
