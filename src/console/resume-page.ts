@@ -28,7 +28,7 @@ function questionOf({ waiting: { reason, prompt, secret, control, values = [] },
   if (reason === "ask")
     return html`<form method="post"><label>${prompt}<input name="value" type="${secret ? "password" : "text"}" autocomplete="one-time-code" autocapitalize="off" required autofocus></label><button>Send</button></form>`;
   if (reason === "challenge")
-    return html`<p>${prompt} Taps and drags on the picture go to the live page.</p><div class="stage">${image ?? html`<img id="screen" alt="The page in the run's browser">`}</div>
+    return html`<p>${prompt} Taps and drags on the picture go to the live page. Pinch to zoom.</p><div class="stage">${image ?? html`<img id="screen" alt="The page in the run's browser">`}</div>
       <form id="typing" class="choices"><input aria-label="Text to type" autocapitalize="off" autocomplete="off"><button class="plain">Type</button></form>
       <p class="choices" id="keys">${["Enter", "Backspace", "Up", "Down"].map((key) => html`<button class="plain" value="${key}">${key}</button>`)}</p>
       <p role="alert" id="trouble"></p>${choice("Hand back", "Give up")}`;

@@ -1,10 +1,10 @@
 // Describes the element that a step is about to work, for the session's journal. It rests on the last readings, so
 // that a click costs no further walk of the page.
 import { keysOf } from "../element/controls.ts";
-import type { ChosenElement, Rivals } from "../protocol/journal.ts";
+import type { ChosenElement, Rivals, TypedField } from "../protocol/journal.ts";
 import { elementAtPoint } from "./act/pointer.ts";
 import type { Point } from "./contract.ts";
-import { contains, focusedElement, isConnected, isRendered, lineage, parentOf } from "./dom.ts";
+import { contains, focusedElement, isConnected, isRendered, lineage, parentOf, rectOf } from "./dom.ts";
 import { type Known, knownElements, knownOf, knownRow } from "./elements.ts";
 import { isEditor, isPassword, isTextControl, rawValue } from "./fields.ts";
 import { surfacesOf } from "./hit-test.ts";
@@ -17,6 +17,7 @@ import { whileUnchanged } from "./subject-text.ts";
 const MOST_CELLS = 12;
 const MOST_PEERS = 8;
 const MOST_RIVALS = 2000;
+const SMALLEST_FIELD = 12;
 
 interface Live {
   known: Known;
@@ -108,11 +109,14 @@ export function focusesPassword(): boolean {
   return element != null && isPassword(element);
 }
 
-/** Only while it is empty, and so once for all the keys that fill it. */
-export function describeBlankFocus(): ChosenElement | undefined {
+/** Undefined unless keys would now be typed into a field. A terminal's or an editor's hidden one is not described. */
+export function describeTypedField(): TypedField | undefined {
   const element = focusedElement();
-  const known = element && isTextControl(element) && rawValue(element) === "" ? knownOf(element) : undefined;
-  return known && element && whileUnchanged(() => describe({ known, element }));
+  if (!element || !isTextControl(element)) return undefined;
+  const selected = (element.selectionEnd ?? 0) - (element.selectionStart ?? 0);
+  const isShown = rectOf(element).width > SMALLEST_FIELD && getComputedStyle(element).opacity !== "0";
+  const known = isShown && selected === rawValue(element).length ? knownOf(element) : undefined;
+  return { replaced: known && whileUnchanged(() => describe({ known, element })) };
 }
 
 /** Undefined where no known control stands. It never refuses: that is left to the step. */

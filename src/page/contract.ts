@@ -4,7 +4,7 @@
 import type { Seen } from "../outcome/evidence.ts";
 import type { ControlFacts, LiveCommitment } from "../protocol/control-facts.ts";
 import type { Failure } from "../protocol/errors.ts";
-import type { ChosenElement } from "../protocol/journal.ts";
+import type { ChosenElement, TypedField } from "../protocol/journal.ts";
 import type { Challenge, Observation, PageError, Pagination } from "../protocol/observation.ts";
 import type { Outline } from "../protocol/outline.ts";
 import type { PackedLines } from "../protocol/packed-lines.ts";
@@ -190,7 +190,7 @@ export interface PageMethods {
   facts(request: ControlRequest): ControlFacts[];
   /** For the control at that index of `facts`. */
   commitment(request: ControlRequest & { index: number }): LiveCommitment | undefined;
-  describeBlankFocus(): ChosenElement | undefined;
+  describeTypedField(): TypedField | undefined;
   describeChosen(place: { id?: number; point?: Point }): ChosenElement | undefined;
   focusesPassword(): boolean;
   aim(request: { id: number; enabled: boolean }): Point;

@@ -12,7 +12,7 @@ import { reachInFrame } from "./act/reach.ts";
 import { scroll } from "./act/scroll.ts";
 import { select } from "./act/select.ts";
 import { confirmTyped, type } from "./act/type.ts";
-import { describeBlankFocus, describeChosen, focusesPassword } from "./chosen.ts";
+import { describeChosen, describeTypedField, focusesPassword } from "./chosen.ts";
 import type { PageMethods, PageReading, ReadRequest } from "./contract.ts";
 import { unlessFrozen } from "./downloads/freezing.ts";
 import { printableCopy } from "./downloads/printable.ts";
@@ -48,7 +48,7 @@ export const methods: PageMethods = {
   facts,
   commitment,
   describeChosen,
-  describeBlankFocus,
+  describeTypedField,
   focusesPassword,
   aim,
   guardPointer,

@@ -39,6 +39,12 @@ export interface ChosenElement {
   revealedBy?: number;
 }
 
+/** The field at the focus, which keys without a ref went to. */
+export interface TypedField {
+  /** Set if it was empty or all selected, so that they gave it its whole value. */
+  replaced?: ChosenElement;
+}
+
 /** A text that came onto the page. */
 export interface NewText {
   role: string;
@@ -68,8 +74,7 @@ export interface JournalEntry {
   url: string;
   /** An action with a `ChosenElement` for each ref, or else an item that reads the page. */
   step: { type: string; target?: ChosenElement } & Record<string, unknown>;
-  /** The empty field that its keys went to. */
-  blankFocus?: ChosenElement;
+  typedField?: TypedField;
   reading?: { item: ScriptItem; text?: string };
   risks: GateRisk[];
   credentialIds: string[];

@@ -208,3 +208,16 @@ test("a control that is numbered by its row is found in another row", async () =
   expect((await replayHere(run, { tree: "Fir" })).error).toBeNull();
   expect((await browser.observe()).tree).toContain("Pinned Fir");
 });
+
+test("keys typed where the page or a Tab has put the focus become one step for each field", async () => {
+  const url = stack.site.page("<input aria-label=First autofocus><input aria-label=Second value=old><input>");
+  const job = async (browser) => {
+    for (const key of ["a", "d", "a", "Tab", "n", "e", "w", "Tab", "x", "y"]) await browser.act("press", { key });
+  };
+  const { run } = await example(url, job, { user: "ada" });
+  expect(run.script.filter(({ action }) => action?.text)).toMatchObject([
+    { action: { type: "type", text: "{{user}}" }, target: { name: "First" } },
+    { action: { type: "type", text: "new" }, target: { name: "Second" } },
+    { action: { type: "insert_text", text: "xy" } },
+  ]);
+});

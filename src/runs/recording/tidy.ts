@@ -62,7 +62,7 @@ function plainly(entry: JournalEntry): JournalEntry {
   return { ...entry, step: { type: "check", target, checked: !target.checked } };
 }
 
-/** Typing by hand comes a key or a few at a time, after a click or a Tab into the field. */
+/** Typing by hand comes a key or a few at a time, into a field that a click, a Tab or the page has focused. */
 function joinTyping(entries: JournalEntry[]): JournalEntry[] {
   const result: JournalEntry[] = [];
   for (const entry of entries) {
@@ -85,9 +85,11 @@ function joinTyping(entries: JournalEntry[]): JournalEntry[] {
     } else if (last && isBlankField && added !== undefined && (type !== "press" || isLetter)) {
       const { key: _, ...typing } = entry.step;
       result.splice(-1, 1, joined(last, entry, { ...typing, type: "type", target: last.step.target, text: added }));
-    } else if (entry.blankFocus && /Tab$/.test(String(last?.step.key)) && added !== undefined) {
+    } else if (entry.typedField && added !== undefined) {
       const { key: _, ...typing } = entry.step;
-      result.push({ ...entry, step: { ...typing, type: "type", target: entry.blankFocus, text: added } });
+      const { replaced } = entry.typedField;
+      const way = replaced?.name ? { type: "type", target: replaced } : { type: "insert_text" };
+      result.push({ ...entry, step: { ...typing, ...way, text: added } });
     } else result.push(entry);
   }
   return result;

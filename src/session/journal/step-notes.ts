@@ -5,7 +5,7 @@ import type { PageDocument } from "../../browser/page-document.ts";
 import type { TabAccess } from "../../browser/tab-access.ts";
 import type { ControlRequest } from "../../page/contract.ts";
 import { gateRisks } from "../../policy/gate.ts";
-import type { ChosenElement, JournalEntry } from "../../protocol/journal.ts";
+import type { ChosenElement, JournalEntry, TypedField } from "../../protocol/journal.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Consequences } from "../../protocol/outcome.ts";
 import type { GateRisk } from "../../protocol/session.ts";
@@ -53,6 +53,7 @@ export class StepNotes {
   readonly #elements = new Map<string, ChosenElement>();
   readonly #questions: Promise<unknown>[] = [];
   #isAtPassword = false;
+  #isAtField = false;
 
   constructor(state: SessionState, access: TabAccess, action: Action, runId: string | undefined) {
     this.#state = state;
@@ -68,8 +69,7 @@ export class StepNotes {
     // Keys without a ref go to the focus, in whichever frame has it.
     for (const { document } of access.tab.frames.values()) {
       this.#ask(document.call("focusesPassword", undefined, this.#expiry).then((is) => (this.#isAtPassword ||= is)));
-      const blank = document.call("describeBlankFocus", undefined, this.#expiry);
-      this.#ask(blank.then((field) => field && this.#elements.set("focus", field)));
+      this.#ask(document.call("describeTypedField", undefined, this.#expiry).then((field) => this.#noteField(field)));
     }
   }
 
@@ -92,7 +92,9 @@ export class StepNotes {
         runId: this.#runId,
         url: this.#url,
         step: keyring.redactor.redactDeep(step, OWN_WORDS),
-        blankFocus: keyring.redactor.redactDeep(this.#element("focus"), OWN_WORDS),
+        typedField: this.#isAtField
+          ? keyring.redactor.redactDeep({ replaced: this.#element("focus") }, OWN_WORDS)
+          : undefined,
         risks: [...this.#risks],
         credentialIds: [...typedCredentials],
         hasWritten: hasWritten && fate !== "rejected",
@@ -115,6 +117,11 @@ export class StepNotes {
   async #describe(key: string, document: PageDocument, place: Pick<ControlRequest, "id" | "point">): Promise<void> {
     const element = await document.call("describeChosen", place, this.#expiry);
     if (element) this.#elements.set(key, element);
+  }
+
+  #noteField(field: TypedField | undefined): void {
+    this.#isAtField ||= field !== undefined;
+    if (field?.replaced) this.#elements.set("focus", field.replaced);
   }
 
   #element(key: string): ChosenElement | undefined {

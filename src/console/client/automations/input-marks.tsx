@@ -21,7 +21,7 @@ function candidatesIn(holder: Record<string, unknown>): Candidate[] {
   const { role = "", name, row } = (holder.target ?? {}) as RunTarget;
   const given = [holder.text, holder.value, holder.values, holder.file_ids]
     .flat()
-    .map((value) => ({ label: name ?? "Text", value }));
+    .map((value) => ({ label: name?.replace(/[\s:*]+$/, "") || "Text", value }));
   const kind = holder.type === "click" && CHOSEN_BY_NAME[role];
   const chosen = row
     ? [row].flat().map((value) => ({ label: "Row", value }))
