@@ -166,6 +166,24 @@ test("the copied call runs as curl, TypeScript and Python, with values that need
   }
 });
 
+test("word that settings are saved goes with the next edit, and an earlier version can be restored", async () => {
+  const screenshots = page.getByLabel("Keep a screenshot of every step");
+  await screenshots.uncheck();
+  await person.click("Save settings");
+  await sees("Saved.");
+  await sees("Version 4");
+  await screenshots.check();
+  await page.getByText("Saved.").waitFor({ state: "detached" });
+  await page.getByText("Versions", { exact: true }).click();
+  await person.click("Restore the steps of version 3");
+  await sees("Version 5");
+  const [{ id }] = await list("automations");
+  const runOf = async (version) => ok(await stack.service.get(`/v1/automations/${id}/versions/${version}`)).run;
+  expect([(await runOf(4)).trace, (await runOf(5)).trace]).toEqual([false, true]);
+  await person.click("Webhook", "tab");
+  await sees(/^whsec_/);
+});
+
 test("a failed run shows its last page, and the lists name runs and sessions", async () => {
   await region("Run it").getByLabel("quantity").fill("0");
   await person.click("Run now");

@@ -1,10 +1,9 @@
 // A route's example as a curl command. Only the body is written by hand; the rest follows from the declaration.
+import { shellWord } from "../../text/shell-word.ts";
 import type { Route } from "../route.ts";
 
 /** By collection, what its ids are called where that is not its singular and `_ID`. */
 const ID_NAMES: Record<string, string> = { profiles: "PROFILE_NAME", triggers: "TRIGGER_ID", resume: "RESUME_ID" };
-
-const shellWord = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 
 function addressOf({ path }: Route): string {
   const named = path.replace(/([a-z]+)\/:(\w+)/g, (_, collection: string, parameter: string) => {

@@ -9,6 +9,7 @@ import { Usage } from "./account/usage.tsx";
 import { savedKey } from "./api.ts";
 import { Automation } from "./automations/automation.tsx";
 import { AutomationList } from "./automations/list.tsx";
+import { newSecrets } from "./automations/webhook.tsx";
 import { Extractor } from "./extractors/extractor.tsx";
 import { ExtractorList } from "./extractors/list.tsx";
 import { usePlace } from "./routing.ts";
@@ -42,6 +43,7 @@ export function App() {
   const { All, One } = current;
   function signOut(): void {
     savedKey.forget();
+    newSecrets.clear();
     setSignedIn(false);
   }
   const shown = id && One ? <One id={id} options={options} /> : <All />;

@@ -92,9 +92,7 @@ function Details(editing: Editing) {
           </Card>
           <Schedule {...editing} />
           <Card title="Call it from code">
-            {newSecrets.has(id) && (
-              <small>For a webhook or a callback, copy the secret under Webhook before you leave this page.</small>
-            )}
+            {newSecrets.has(id) && <small>For a webhook or a callback, copy the secret under Webhook now.</small>}
             <Tabs panels={{ ...Object.fromEntries(snippets), Webhook: () => <Webhook {...editing} /> }} />
           </Card>
         </div>

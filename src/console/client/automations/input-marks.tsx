@@ -17,25 +17,32 @@ const CHOSEN_BY_NAME: Record<string, string | undefined> = { link: "Link", optio
 
 const keyOf = ({ label, value }: Candidate): string => JSON.stringify([label, value]);
 
-function candidatesIn(holder: Record<string, unknown>): Candidate[] {
+const labelOf = (name: string | undefined): string | undefined => name?.replace(/[\s:*]+$/, "");
+
+/** An option is called after the `list` that was last opened. */
+function candidatesIn(holder: Record<string, unknown>, list?: string): Candidate[] {
   const { role = "", name, row } = (holder.target ?? {}) as RunTarget;
   const given = [holder.text, holder.value, holder.values, holder.file_ids]
     .flat()
-    .map((value) => ({ label: name?.replace(/[\s:*]+$/, "") || "Text", value }));
-  const kind = holder.type === "click" && CHOSEN_BY_NAME[role];
+    .map((value) => ({ label: labelOf(name) || "Text", value }));
+  const kind = holder.type === "click" && ((role === "option" && labelOf(list)) || CHOSEN_BY_NAME[role]);
   const chosen = row
     ? [row].flat().map((value) => ({ label: "Row", value }))
     : kind
       ? [{ label: kind, value: name }]
       : [];
-  const inFields = ((holder.fields ?? []) as Record<string, unknown>[]).flatMap(candidatesIn);
+  const inFields = ((holder.fields ?? []) as Record<string, unknown>[]).flatMap((field) => candidatesIn(field));
   const isPlain = (each: { value: unknown }): each is Candidate =>
     typeof each.value === "string" && each.value.trim() !== "" && !each.value.includes("{{");
   return [...[...given, ...chosen].filter(isPlain), ...inFields];
 }
 
 export function candidatesOf(script: ScriptItem[] | undefined): Candidate[] {
-  const all = allItems(script).flatMap(({ action, target }) => (action ? candidatesIn({ target, ...action }) : []));
+  let list: string | undefined;
+  const all = allItems(script).flatMap(({ action, target }) => {
+    if (target?.role === "combobox") list = target.name;
+    return action ? candidatesIn({ target, ...action }, list) : [];
+  });
   return [...new Map(all.map((candidate) => [keyOf(candidate), candidate])).values()];
 }
 

@@ -1,11 +1,11 @@
 // The call of an automation, as code to paste. Values are quoted for each language, and the key is never in it.
+import { shellWord } from "../../../text/shell-word.ts";
+
 export interface Call {
   origin: string;
   id: string;
   variables: Record<string, unknown>;
 }
-
-const shellWord = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 
 function pythonValue(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(pythonValue).join(", ")}]`;

@@ -1,10 +1,10 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { TriggerAuth } from "../../../protocol/automations.ts";
 import { Choice, Form } from "../parts/controls.tsx";
 import { Copyable } from "../parts/display.tsx";
 import type { Editing } from "./saved.ts";
 
-/** By automation, from its saving until its page is left. The API gives a secret only once. */
+/** By automation, from its saving until the console is reloaded or signed out of. The API gives a secret only once. */
 export const newSecrets = new Map<string, string>();
 
 const PROOFS: Record<TriggerAuth, string> = {
@@ -16,14 +16,13 @@ const PROOFS: Record<TriggerAuth, string> = {
 export function Webhook({ automation: { id, trigger_url, auth }, change }: Editing) {
   const [chosen, choose] = useState(auth);
   const secret = newSecrets.get(id);
-  useEffect(() => () => void newSecrets.delete(id), [id]);
   return (
     <>
       <p>A POST to this address starts a run. The payload's fields are its inputs.</p>
       <Copyable text={trigger_url} what="the webhook's address" />
       <p>
         {secret
-          ? "Copy its secret before you leave this page. It is not shown again."
+          ? "Copy its secret now. Once you reload the console, it is not shown again."
           : "Its secret was shown once, when the automation was saved."}
       </p>
       {secret && <Copyable text={secret} what="the webhook's secret" />}

@@ -3,7 +3,7 @@
 import { readNumber, writtenNumbers } from "../../../text/numbers.ts";
 import type { Spot } from "./page-blocks.ts";
 
-export interface Pick {
+export interface PickedValue {
   name: string;
   values: string[];
   /** Of the list `rows`. */
@@ -32,7 +32,7 @@ function numberIn(text: string): number | undefined {
 export const looksLikeNumber = (text: string): boolean =>
   /^[-−]?\p{Sc}? ?(?!0\d)\d[\d.,' ]*\p{Sc}?$/u.test(text) && numberIn(text) !== undefined;
 
-function valueAt({ name, values, isNumber }: Pick, index: number): string | number | null {
+function valueAt({ name, values, isNumber }: PickedValue, index: number): string | number | null {
   const text = values[index]?.trim();
   if (!text) return null;
   const value = isNumber ? numberIn(text) : text;
@@ -41,7 +41,7 @@ function valueAt({ name, values, isNumber }: Pick, index: number): string | numb
 }
 
 /** Picks that share a name are the entries of one column, as the titles of several cards are. */
-function merged(picks: Pick[]): Pick[] {
+function merged(picks: PickedValue[]): PickedValue[] {
   return Array.from(
     Map.groupBy(picks, ({ name }) => name.trim()),
     ([name, alike]) => {
@@ -56,7 +56,7 @@ function merged(picks: Pick[]): Pick[] {
   );
 }
 
-export function toExample(picks: Pick[]): { schema: Schema; data: object } {
+export function toExample(picks: PickedValue[]): { schema: Schema; data: object } {
   const all = merged(picks);
   const [singles, columns] = [all.filter(({ isColumn }) => !isColumn), all.filter(({ isColumn }) => isColumn)];
   const length = Math.max(0, ...columns.map(({ values }) => values.length));
@@ -65,14 +65,14 @@ export function toExample(picks: Pick[]): { schema: Schema; data: object } {
     throw new Error(
       `Each column needs a value for every row, and ${short.name} has ${short.values.length} of ${length}.`,
     );
-  const objectOf = (fields: Pick[], more = {}): Schema => ({
+  const objectOf = (fields: PickedValue[], more = {}): Schema => ({
     type: "object",
     properties: {
       ...Object.fromEntries(fields.map(({ name, isNumber }) => [name, { type: isNumber ? "number" : "string" }])),
       ...more,
     },
   });
-  const rowOf = (fields: Pick[], index: number): object =>
+  const rowOf = (fields: PickedValue[], index: number): object =>
     Object.fromEntries(fields.map((pick) => [pick.name, valueAt(pick, index)]));
   if (columns.length === 0) return { schema: objectOf(singles), data: rowOf(singles, 0) };
   return {
@@ -82,7 +82,7 @@ export function toExample(picks: Pick[]): { schema: Schema; data: object } {
 }
 
 /** The empty picks that give this schema again; undefined if clicking cannot give it. */
-export function picksOf({ properties }: Schema, isColumn = false): Pick[] | undefined {
+export function picksOf({ properties }: Schema, isColumn = false): PickedValue[] | undefined {
   const picks = Object.entries(properties ?? {}).flatMap(([name, { type, items }]) => {
     if (name === LIST && items && !isColumn) return picksOf(items, true);
     const isPlain = type === "string" || type === "number" || type === "integer";

@@ -11,13 +11,13 @@ import type { LivePage } from "../sessions/live-page.ts";
 import { Extracted } from "./extracted.tsx";
 import { blocksOf, labelAt, outlineOf, type Spot, spotOf, valuesAt } from "./page-blocks.ts";
 import { PageValues } from "./page-values.tsx";
-import { looksLikeNumber, type Pick, picksOf, toExample } from "./picks.ts";
+import { looksLikeNumber, type PickedValue, picksOf, toExample } from "./picks.ts";
 
 interface PickProps {
-  pick: Pick;
+  pick: PickedValue;
   /** Its name and its type belong to a saved extractor. */
   isFixed: boolean;
-  onChange(pick: Pick | undefined): void;
+  onChange(pick: PickedValue | undefined): void;
 }
 
 function PickRow({ pick, isFixed, onChange }: PickProps) {
@@ -68,7 +68,7 @@ interface TeacherProps {
 }
 
 export function Teacher({ sessionId, page, isShown, extractorId, onSaved }: TeacherProps) {
-  const [kept, setPicks] = useState<Pick[]>([]);
+  const [kept, setPicks] = useState<PickedValue[]>([]);
   const [read, setRead] = useState<ExtractAnswer>();
   const { problem } = useLoaded(extractorId ?? "", async () => {
     if (extractorId) setPicks(picksOf((await api<ExtractorInfo>("GET", `/extractors/${extractorId}`)).schema) ?? []);
