@@ -80,7 +80,7 @@ function ancestry(node: PageNode, { head }: Scope): PageNode[] {
   return head?.parent ? all.slice(0, Math.max(0, all.indexOf(head.parent))) : all;
 }
 
-export function hasTrait(place: Place, trait: Trait, scope: Scope): boolean {
+function hasTrait(place: Place, trait: Trait, scope: Scope): boolean {
   const top = scope.head?.parent;
   let node: PageNode | undefined = place.node;
   if ("path" in trait) {

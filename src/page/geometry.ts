@@ -51,7 +51,7 @@ export function roomOf(region: Element, overflowY: string): Scrollable | undefin
   return (upright ?? sideways) && { above: 0, below: 0, left: 0, right: 0, ...upright, ...sideways };
 }
 
-export function isScrollRegion(element: Element): boolean {
+function isScrollRegion(element: Element): boolean {
   if (element === document.documentElement) return false;
   return /auto|scroll/.test(getComputedStyle(element).overflowY) && scrollRoom(element) !== undefined;
 }

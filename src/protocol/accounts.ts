@@ -4,7 +4,7 @@ import { choice, identifier } from "./input.ts";
 
 const name = z.string().trim().min(1).max(100);
 
-export const accountLimits = z.strictObject({
+const accountLimits = z.strictObject({
   max_sessions: z.int().min(0).nullable().describe("Sessions open at once; null for no limit"),
   requests_per_minute: z.int().min(1).nullable().describe("Calls of any kind but DELETE; null for no limit"),
   monthly_requests: z.int().min(0).nullable().describe("Metered requests in a UTC month; null for no limit"),

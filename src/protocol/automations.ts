@@ -20,7 +20,7 @@ export const notify = z.strictObject({
 });
 export type Notify = z.output<typeof notify>;
 
-export const scheduleTick = z.object({
+const scheduleTick = z.object({
   at: z.iso.datetime(),
   outcome: z.enum(["started", "skipped"]),
   run_id: z.string().describe("The run that it started, or that was still going"),

@@ -16,10 +16,10 @@ export const placeFields = {
     .describe("In place of url: a PDF, text or HTML file of the Workspace, such as a download"),
 };
 
-export const ONE_PLACE_NEEDED = "give a url or a file_id, not both";
-export const hasOnePlace = ({ url, file_id }: { url?: string; file_id?: string }): boolean => !url !== !file_id;
+const ONE_PLACE_NEEDED = "give a url or a file_id, not both";
+const hasOnePlace = ({ url, file_id }: { url?: string; file_id?: string }): boolean => !url !== !file_id;
 
-export const readFields = {
+const readFields = {
   format: choice(["markdown", "text", "tree", "screenshot", "pdf"]).default("markdown"),
   main_only: z.boolean().default(false).describe("Leaves out navigation and boilerplate"),
   max_chars: z.int().min(1).max(LIMITS.treeChars).default(1_000_000),

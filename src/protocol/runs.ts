@@ -134,7 +134,7 @@ export const runSummary = z.object({
 });
 export type RunSummary = z.output<typeof runSummary>;
 
-export const outputChanges = z.object({
+const outputChanges = z.object({
   added: z.array(z.unknown()),
   changed: z.array(z.object({ key: z.unknown().optional(), before: z.unknown(), after: z.unknown() })),
   removed: z.array(z.unknown()),

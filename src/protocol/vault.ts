@@ -98,7 +98,7 @@ export const profileInfo = z.object({
 });
 export type ProfileInfo = z.output<typeof profileInfo>;
 
-export const rotationCount = z.object({
+const rotationCount = z.object({
   resealed: z.int().describe("Records moved to the present key by this call"),
   unreadable: z.int().describe("Records that no configured key opens, left as they were"),
 });

@@ -21,7 +21,6 @@ export const STEP_ACTIONS = [
 export type StepAction = (typeof STEP_ACTIONS)[number];
 
 const STEP_FAILURES = ["element_not_found", "not_actionable", "timeout", "navigated_away", "error"] as const;
-export type StepFailure = (typeof STEP_FAILURES)[number];
 
 const FIDELITIES = ["full", "economy", "lean"] as const;
 export type Fidelity = (typeof FIDELITIES)[number];

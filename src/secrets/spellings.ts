@@ -145,7 +145,7 @@ export function openingOf({ steps }: Pick<Pattern, "steps">, count = 4): string 
 
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 
-export const isWordAt = (text: string, index: number): boolean => WORD_CHARACTER.test(text[index] ?? "");
+const isWordAt = (text: string, index: number): boolean => WORD_CHARACTER.test(text[index] ?? "");
 
 export const standsAlone = (text: string, start: number, end: number): boolean =>
   !isWordAt(text, start - 1) && !isWordAt(text, end);

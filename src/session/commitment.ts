@@ -12,7 +12,7 @@ const MOST_VALUES_SHOWN = 30;
 const SHOWN_CHARS = 300;
 
 /** What the step has yet to put in before it sets the control off. A click and Enter put in nothing, and are alike. */
-export function pendingValues(action: Action): unknown[] {
+function pendingValues(action: Action): unknown[] {
   if (action.type === "type") return [action.text];
   if (action.type === "fill") return action.fields.map(({ value }) => value);
   return action.type === "select" ? action.values : [];

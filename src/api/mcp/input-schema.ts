@@ -15,14 +15,23 @@ const UNSTATED = [
 const LARGEST_STATED_MAXIMUM = 65_536;
 
 /** Accepted as on the HTTP API, but of no use to a model. */
-const UNLISTED_FIELDS = ["literal_ranges", "includeTree", "fidelity", "cache", "variables", "region", "tier"];
+const UNLISTED_FIELDS = [
+  "literal_ranges",
+  "includeTree",
+  "fidelity",
+  "cache",
+  "variables",
+  "region",
+  "tier",
+  "timeoutMs",
+];
 
 export function leanSchema(schema: z.ZodType, unlisted = UNLISTED_FIELDS): Record<string, unknown> {
   const { $schema: _dialect, ...lean } = z.toJSONSchema(schema, {
     io: "input",
     override({ jsonSchema: node }) {
       for (const keyword of UNSTATED) delete node[keyword];
-      if (node.minimum === 0 || node.minimum === 1) delete node.minimum;
+      if (Number(node.minimum) <= 1) delete node.minimum;
       if (Number(node.maximum) > LARGEST_STATED_MAXIMUM) delete node.maximum;
       if (Array.isArray(node.default)) delete node.default;
       for (const [name, field] of Object.entries(node.properties ?? {})) {

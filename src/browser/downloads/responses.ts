@@ -22,7 +22,7 @@ export const header = ({ responseHeaders = [] }: Paused, wanted: string): string
 export const headersOf = (paused: Paused): FileHeaders => fileHeaders((name) => header(paused, name));
 
 /** The transfer was ended by the page or by the line, and not by the server. */
-export class CutShort extends Error {}
+class CutShort extends Error {}
 
 /** Takes the bodies of the responses that pause on one line. */
 export class ResponseTaker {

@@ -46,7 +46,7 @@ export interface StepReport extends StepEffect {
   trace?: PageTrace;
 }
 
-export function failedEffect(error: unknown): StepEffect {
+function failedEffect(error: unknown): StepEffect {
   if (!(error instanceof TillerError)) throw error;
   return { error: toFailureData(error) };
 }

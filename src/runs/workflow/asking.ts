@@ -10,7 +10,7 @@ function approvalIn({ request }: Execution, error: RunError | undefined): string
 }
 
 /** Asks once for each page, since a challenge that has been answered often stays on show. */
-export async function passChallenge(run: Execution): Promise<boolean> {
+async function passChallenge(run: Execution): Promise<boolean> {
   const page = run.challengeAt;
   if (run.request.on_challenge !== "ask" || page === undefined || page === run.passedChallengeAt) return false;
   const { isDeclined } = await run.ask(async () => ({ reason: "challenge" }));

@@ -2,17 +2,14 @@
 // depends on nothing but the plan and on what the steps return. Results go to the Workspace, and stay out of the engine.
 
 import type { WorkflowStep, WorkflowStepConfig } from "cloudflare:workers";
-import { pageKey } from "../../element/controls.ts";
 import { TillerError, toFailureData } from "../../protocol/errors.ts";
 import type { Example } from "../../protocol/journal.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Download } from "../../protocol/observation.ts";
 import type { RunError, RunFile, RunStep } from "../../protocol/runs.ts";
-import { cutText, quote } from "../../protocol/tree.ts";
 import type { Env, Stub } from "../../runtime/env.ts";
 import { type Outcome, unwrap, withEffect } from "../../runtime/outcome.ts";
 import { type CallableOperation, sendCall, sessionStub } from "../../runtime/session-stub.ts";
-import { digest } from "../../text/words.ts";
 import { type Assignment, type Progress, type RunPlan, runCaller, type TakenAnswer, type Verdict } from "../records.ts";
 import { answerEvent } from "../scheduler/questions.ts";
 import { type SchedulerRpc, schedulerOf } from "../scheduler-stub.ts";
@@ -21,6 +18,7 @@ import { beginOperation, finishOperation, LONGEST_CALL_MS, matchesOperation } fr
 import { type Matter, questionOperation } from "../steps/questions.ts";
 import type { StepGrants, StepReport } from "../steps/report.ts";
 import type { Matches, MatchesInput } from "../steps/script-step.ts";
+import { challengeIn, doubtAbout, happeningsIn, hasErrorPage } from "./remarks.ts";
 import { VariableLookup } from "./variables.ts";
 
 /** Only a fault of the platform is retried. The timeout leaves room for a slow download. */
@@ -62,41 +60,6 @@ export type StepEnd = Pick<
   GoalEffect,
   "error" | "move" | "isMisstep" | "isDone" | "memory" | "isLastPage" | "actSteps" | "holds" | "carried"
 >;
-
-/** For a goal's model, whose next observation will not have them. */
-function happeningsIn({ consequences: { outcome, dialogs = [], messages = [] } = {} }: StepReport): string[] {
-  return [
-    ...dialogs.slice(0, 3).map(({ type, message, handled }) => `${type} ${quote(cutText(message, 200))}: ${handled}ed`),
-    ...messages.slice(-3).map(({ role, text }) => `${role} ${quote(cutText(text, 200))}`),
-    ...(outcome ? [`outcome ${outcome.verdict}: ${cutText(outcome.reason, 300)}`] : []),
-  ];
-}
-
-function challengeIn(observation: StepReport["observation"]): string | undefined {
-  return observation?.challenge ? digest(pageKey(observation.url)) : undefined;
-}
-
-function hasErrorPage(observation: StepReport["observation"]): boolean {
-  return observation?.errors.some(({ kind }) => kind === "http_status") ?? false;
-}
-
-function doubtAbout(
-  { warnings = [], truncated, observation, isLastPage, healed, consequences: { outcome } = {} }: StepReport,
-  index: number,
-): string | undefined {
-  if (outcome?.verdict === "unknown" && !isLastPage) return `Step ${index} has an unknown outcome. ${outcome.reason}`;
-  const doubts = [
-    healed && `took the ${healed.to} for the ${healed.from}, which is no longer there`,
-    !outcome && hasErrorPage(observation) && "met an HTTP error",
-    isLastPage && "changed nothing on the page, so its loop ended there",
-    !outcome &&
-      observation?.dialogs.some(({ type, handled }) => type !== "alert" && handled === "dismiss") &&
-      "met a dialog that was dismissed, so it may have had no effect; see the dialog_policy action",
-    warnings.length > 0 && "extracted values that the page does not bear out; see its warnings",
-    truncated && "left part of the page unread",
-  ].filter(Boolean);
-  return doubts.length > 0 ? `Step ${index} ${doubts.join(", and ")}.` : undefined;
-}
 
 export class Execution {
   readonly request: RunPlan["request"];
