@@ -114,7 +114,9 @@ export class RemoteBrowser implements TabOwner, OpenTabs {
   async #catchUp(): Promise<void> {
     const { memory, policy } = this.host;
     const frames = this.tabs.flatMap((tab) => (tab.top.isBlank && !tab.openerId ? [] : [...tab.frames.values()]));
-    const targets = new Set([...frames.map(({ document }) => document.cdp), ...this.#serviceWorkers.values()]);
+    // Asking for a crashed frame's loaders would crash the browser.
+    const alive = frames.filter(({ document }) => !document.isGone);
+    const targets = new Set([...alive.map(({ document }) => document.cdp), ...this.#serviceWorkers.values()]);
     await within(SETUP_WAIT_MS, Promise.all([...targets].map(renewLoaders)));
     for (const targetId of Object.keys(memory.tabs)) if (!this.#tabs.has(targetId)) delete memory.tabs[targetId];
     for (const tab of this.tabs) {
