@@ -8,7 +8,7 @@ import type { Cdp } from "./cdp.ts";
 const ANSWER_WAIT_MS = 5000;
 const LARGE_MESSAGE_CHARS = 100_000;
 
-/** Two sessions on the browser. A response pauses at `inner` first, and then at `outer`. */
+/** Two sessions on the browser. A request pauses at `outer`. A response pauses at `inner` first, and then at `outer`. */
 export interface GuardLine {
   inner: Cdp;
   outer: Cdp;

@@ -1,12 +1,14 @@
 // A server's challenge for a password. Unanswered, it would wait for ever in a dialog that nobody can see.
+
 import { type Cdp, ignoreFailure, type Protocol } from "./cdp.ts";
+import { addressOf } from "./downloads/responses.ts";
 import type { BrowserHost } from "./host.ts";
 
 const MOST_REMEMBERED = 200;
 
 export class HttpAuth {
   readonly #host: BrowserHost;
-  /** By request id: "answered", or why it was left unanswered. */
+  /** "answered" by request id, and why one was left unanswered by its address. */
   readonly #challenges = new Map<string, string>();
 
   constructor(host: BrowserHost, cdp: Cdp) {
@@ -19,10 +21,10 @@ export class HttpAuth {
     });
   }
 
-  #remember(requestId: string, outcome: string): void {
+  #remember(key: string, outcome: string): void {
     const [oldest = ""] = this.#challenges.keys();
     if (this.#challenges.size >= MOST_REMEMBERED) this.#challenges.delete(oldest);
-    this.#challenges.set(requestId, outcome);
+    this.#challenges.set(key, outcome);
   }
 
   #whyUnanswered({ scheme, origin }: Protocol.Fetch.AuthChallenge, wasAnswered: boolean): string {
@@ -43,16 +45,15 @@ export class HttpAuth {
       return { response: "ProvideCredentials", ...login };
     }
     const reason = this.#whyUnanswered(challenge, wasAnswered);
-    this.#remember(requestId, reason);
-    if (resourceType !== "Document")
-      this.#host.failed({ kind: "http_status", message: `${request.url} could not be loaded: ${reason}.` });
+    if (resourceType === "Document") this.#remember(addressOf(event), reason);
+    else this.#host.failed({ kind: "http_status", message: `${request.url} could not be loaded: ${reason}.` });
     return { response: "CancelAuth" };
   }
 
   /** Why this response's challenge went unanswered, if it did. */
-  takeRefusal({ requestId }: Protocol.Fetch.RequestPausedEvent): string | undefined {
-    const outcome = this.#challenges.get(requestId);
-    this.#challenges.delete(requestId);
-    return outcome === "answered" ? undefined : outcome;
+  takeRefusal(paused: Protocol.Fetch.RequestPausedEvent): string | undefined {
+    const reason = this.#challenges.get(addressOf(paused));
+    this.#challenges.delete(addressOf(paused));
+    return reason;
   }
 }

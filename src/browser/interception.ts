@@ -1,9 +1,9 @@
 // Requests pass through here for the whole browser, so a popup's first one and a worker's are seen as well.
 import { Buffer } from "node:buffer";
 import { checkDestination, checkRequest } from "../policy/destination.ts";
-import { ignoreFailure } from "./cdp.ts";
+import { type Cdp, ignoreFailure } from "./cdp.ts";
 import { FileCapture } from "./downloads/capture.ts";
-import { abort, type Paused } from "./downloads/responses.ts";
+import { abort, isResponse, type Paused } from "./downloads/responses.ts";
 import type { GuardLine } from "./guard-line.ts";
 import { HttpAuth } from "./http-auth.ts";
 import type { OpenTabs } from "./open-tabs.ts";
@@ -34,6 +34,10 @@ const inWords = (error: string): string =>
     .toLowerCase()
     .replace(/^failed$/, "the connection failed");
 
+function resume(cdp: Cdp, { requestId }: Paused, mayGoOn: boolean): void {
+  void ignoreFailure(mayGoOn ? cdp.send("Fetch.continueRequest", { requestId }) : abort(cdp, requestId));
+}
+
 class Interception {
   readonly #browser: OpenTabs;
   readonly #line: GuardLine;
@@ -47,22 +51,20 @@ class Interception {
     this.#browser = browser;
     this.#line = line;
     this.#files = new FileCapture(browser, line);
-    this.#auth = new HttpAuth(browser.host, line.inner);
-    this.#pauses = new PauseList(line.inner, browser.host);
-    line.inner.on("Fetch.requestPaused", (paused) => void this.#screen(paused));
+    this.#auth = new HttpAuth(browser.host, line.outer);
+    this.#pauses = new PauseList(line.outer, browser.host);
+    // Chrome 150 tells only the outer session of a challenge for a password, and only if that paused the request.
+    line.outer.on("Fetch.requestPaused", (paused) => {
+      if (!isResponse(paused)) resume(line.outer, paused, this.#screenRequest(paused));
+    });
+    line.inner.on("Fetch.requestPaused", async (paused) =>
+      resume(line.inner, paused, await this.#screenResponse(paused)),
+    );
     line.outer.on("Security.certificateError", ({ eventId, requestURL, errorType }) => {
       if (this.#badCertificates.size >= MOST_BAD_CERTIFICATES) this.#badCertificates.clear();
       this.#badCertificates.set(requestURL.split("#")[0] ?? "", errorType);
       void ignoreFailure(line.outer.send("Security.handleCertificateError", { eventId, action: "cancel" }));
     });
-  }
-
-  async #screen(paused: Paused): Promise<void> {
-    const { requestId, responseStatusCode, responseErrorReason } = paused;
-    const { inner } = this.#line;
-    const isResponse = responseStatusCode !== undefined || responseErrorReason !== undefined;
-    const mayGoOn = isResponse ? await this.#screenResponse(paused) : this.#screenRequest(paused);
-    await ignoreFailure(mayGoOn ? inner.send("Fetch.continueRequest", { requestId }) : abort(inner, requestId));
   }
 
   /** Whether the request may go on. */
@@ -118,11 +120,11 @@ class Interception {
   }
 
   async start(): Promise<void> {
-    const { outer } = this.#line;
+    const { inner, outer } = this.#line;
     const { host } = this.#browser;
     await Promise.all([
       this.#pauses.send(),
-      outer.send("Fetch.enable", { patterns: [DOCUMENT_RESPONSES] }),
+      inner.send("Fetch.enable", { patterns: [DOCUMENT_RESPONSES] }),
       // A paused response says only that it failed. Deciding on each certificate is the one way to hear why.
       ...(host.options.ignore_certificate_errors
         ? []

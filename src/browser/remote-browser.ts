@@ -114,7 +114,6 @@ export class RemoteBrowser implements TabOwner, OpenTabs {
   async #catchUp(): Promise<void> {
     const { memory, policy } = this.host;
     const frames = this.tabs.flatMap((tab) => (tab.top.isBlank && !tab.openerId ? [] : [...tab.frames.values()]));
-    // Asking for a crashed frame's loaders would crash the browser.
     const alive = frames.filter(({ document }) => !document.isGone);
     const targets = new Set([...alive.map(({ document }) => document.cdp), ...this.#serviceWorkers.values()]);
     await within(SETUP_WAIT_MS, Promise.all([...targets].map(renewLoaders)));
@@ -243,7 +242,8 @@ export class RemoteBrowser implements TabOwner, OpenTabs {
     }
   }
 
-  #attach({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
+  #attach(attached: Protocol.Target.AttachedToTargetEvent): void {
+    const { sessionId, targetInfo } = attached;
     const { memory } = this.host;
     const { targetId } = targetInfo;
     const session = this.sessionFor(sessionId);
@@ -267,7 +267,7 @@ export class RemoteBrowser implements TabOwner, OpenTabs {
       return void ignoreFailure(this.cdp.send("Target.closeTarget", { targetId }));
     }
     memory.tabs[targetId] ??= { id: `t${++memory.tabsOpened}`, isNew: !isOwn };
-    this.#tabs.set(targetId, new Tab(this, memory.tabs[targetId].id, targetInfo, session));
+    this.#tabs.set(targetId, new Tab(this, memory.tabs[targetId].id, attached, session));
     this.#popupExpectedUntil = 0;
     this.host.memoryChanged();
     this.changes.announce();

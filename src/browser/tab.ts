@@ -66,7 +66,8 @@ export class Tab {
   readonly #openedAt = Date.now();
   readonly #isSentSomewhere: boolean;
 
-  constructor(owner: TabOwner, id: string, target: Protocol.Target.TargetInfo, cdp: Cdp) {
+  constructor(owner: TabOwner, id: string, attached: Protocol.Target.AttachedToTargetEvent, cdp: Cdp) {
+    const { targetInfo: target, waitingForDebugger: isNew } = attached;
     const { targetId, url } = target;
     this.#owner = owner;
     this.id = id;
@@ -81,7 +82,7 @@ export class Tab {
     this.#on(cdp, "Input.dragIntercepted", ({ data }) => {
       this.draggedData = data;
     });
-    this.ready = this.#adopt(cdp, true).then(() => {
+    this.ready = (isNew ? this.#adopt(cdp, true) : this.#adoptUnlessCrashed(cdp)).then(() => {
       this.isSetUp = true;
       owner.changes.announce();
     });
@@ -146,6 +147,12 @@ export class Tab {
     this.#replaceDocument(frame, cdp);
     frame.document.leave();
     this.attaching.delete(frameId);
+  }
+
+  /** In Chrome 150, giving a crashed page a viewport ends the whole browser. */
+  async #adoptUnlessCrashed(cdp: Cdp): Promise<void> {
+    await ignoreFailure(cdp.send("Inspector.enable"));
+    if (!this.isClosed) await this.#adopt(cdp, true);
   }
 
   /** Follows a session of this tab: its own, or that of a frame in another process. */

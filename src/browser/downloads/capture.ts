@@ -5,7 +5,7 @@ import type { GuardLine } from "../guard-line.ts";
 import type { OpenTabs } from "../open-tabs.ts";
 import type { Tab } from "../tab.ts";
 import { hasContent, isAttachment, isFile } from "./file-types.ts";
-import { headersOf, orStartOver, type Paused, ResponseTaker } from "./responses.ts";
+import { addressOf, headersOf, orStartOver, type Paused, ResponseTaker } from "./responses.ts";
 import { fetchAgain, type SecondAnswer, saveResponse } from "./saving.ts";
 import { noBytes } from "./streams.ts";
 
@@ -34,15 +34,15 @@ export class FileCapture {
   readonly #browser: OpenTabs;
   readonly #line: GuardLine;
   readonly #taker: ResponseTaker;
-  /** Links with a `download` attribute that wait for their response, by request id. Each ends the wait when called. */
-  readonly #links = new Map<string, () => void>();
+  /** Links with a `download` attribute that wait for their response, by address. Each ends the wait when called. */
+  readonly #links = new Map<string, (() => void)[]>();
 
   constructor(browser: OpenTabs, line: GuardLine) {
     this.#browser = browser;
     this.#line = line;
     this.#taker = new ResponseTaker(line);
     void line.closed.then(() => {
-      for (const stopExpecting of this.#links.values()) stopExpecting();
+      for (const stopExpecting of [...this.#links.values()].flat()) stopExpecting();
     });
   }
 
@@ -56,17 +56,27 @@ export class FileCapture {
     const place = this.#browser.findFrame(paused.frameId);
     if (!goesOn) this.#endLink(paused);
     else if (place && paused.networkId !== undefined) place.frame.isPosting = paused.request.method !== "GET";
-    else if (place?.tab.isSetUp && !place.frame.isBlank)
-      this.#links.set(paused.requestId, this.#browser.host.expectDownload());
+    else if (place?.tab.isSetUp && !place.frame.isBlank) {
+      const address = addressOf(paused);
+      this.#links.set(address, [...(this.#links.get(address) ?? []), this.#browser.host.expectDownload()]);
+    }
+  }
+
+  /** Whether this answers a link. */
+  #takeLink(paused: Paused): boolean {
+    const address = addressOf(paused);
+    const [stopExpecting, ...others] = (paused.networkId === undefined && this.#links.get(address)) || [];
+    if (others.length > 0) this.#links.set(address, others);
+    else if (stopExpecting) this.#links.delete(address);
+    stopExpecting?.();
+    return stopExpecting !== undefined;
   }
 
   /** Whether the response has been dealt with. `failure` is why it holds nothing, if that is known. */
   async capture(paused: Paused, failure: string | undefined): Promise<boolean> {
     if (this.#taker.noteBreak(paused)) return true;
-    const { requestId, frameId, request, responseStatusCode: status = 0 } = paused;
-    const isLink = this.#links.has(requestId);
-    this.#links.get(requestId)?.();
-    this.#links.delete(requestId);
+    const { frameId, request, responseStatusCode: status = 0 } = paused;
+    const isLink = this.#takeLink(paused);
     if (isRedirect(paused)) return false;
     const fault = failure ?? (hasContent(status) ? undefined : `the server answered HTTP ${status}`);
     const answerSecond = this.#browser.secondRequests.get(frameId);

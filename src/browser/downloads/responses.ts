@@ -16,6 +16,13 @@ const TICKET_HEADER = "x-tiller-download";
 const HANDOVER_WAIT_MS = 5000;
 const VERDICT_ATTEMPTS = 50;
 
+export const isResponse = ({ responseStatusCode, responseErrorReason }: Paused): boolean =>
+  responseStatusCode !== undefined || responseErrorReason !== undefined;
+
+/** Each session has an id of its own for a request, so this is how one's pause is matched with the other's. */
+export const addressOf = ({ frameId, request }: Pick<Paused, "frameId" | "request">): string =>
+  `${frameId} ${request.url}`;
+
 export const header = ({ responseHeaders = [] }: Paused, wanted: string): string | undefined =>
   responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value;
 
@@ -35,6 +42,7 @@ export class ResponseTaker {
   constructor(line: GuardLine) {
     this.#line = line;
     line.outer.on("Fetch.requestPaused", (paused) => {
+      if (!isResponse(paused)) return;
       const { requestId } = paused;
       const handOver = this.#handovers.get(header(paused, TICKET_HEADER) ?? "");
       if (handOver) handOver(requestId);
