@@ -54,6 +54,7 @@ export const diagnosticRoutes: Route[] = [
     summary: "Reset a session's object as a deploy does, so that it has to reconnect to its browser",
     scope: "admin",
     body: restartRequest,
+    example: { session_id: "SESSION_ID" },
     answer: z.object({ ok: z.boolean() }),
     async handle({ env, caller, body: { session_id } }) {
       await describeSession(env, caller, session_id);
