@@ -2,7 +2,7 @@
 import { type Control, isUsable, type PageControls } from "../element/controls.ts";
 import type { RunError } from "../protocol/runs.ts";
 import { quote } from "../protocol/tree.ts";
-import { fold, wordsOf } from "../text/words.ts";
+import { fold, shareWord, wordsOf } from "../text/words.ts";
 import { type Clause, tellingWords, wordList } from "./clauses.ts";
 import {
   fieldsFor,
@@ -33,8 +33,10 @@ export interface ProgressRecord {
   hasEntered: boolean;
   /** The last step that counts put something in a field. */
   endsOnEntry: boolean;
-  /** The model typed words of its own, which may be a value in another form. */
+  /** The model entered something that may be a value in another form. */
   hasReworded: boolean;
+  /** A field into which it typed nothing but that field's own label. */
+  parroted?: string;
   /** The first word of each control that was clicked, in order. */
   clicked: string[];
   /** The buttons that asked for a confirmation before the last click. */
@@ -107,7 +109,11 @@ export class Progress {
     record.hasActed = true;
     record.hasEntered ||= enters;
     record.endsOnEntry = (enters || type === "check") && !submits;
-    record.hasReworded ||= enters && !fold(this.#instruction.text).includes(fold(text));
+    const isOwnWording = enters && !fold(this.#instruction.text).includes(fold(text));
+    record.hasReworded ||= isOwnWording && (type !== "type" || this.#resemblesValue(text));
+    if (type === "type" && control && record.parroted === label(control)) record.parroted = undefined;
+    if (type === "type" && control && isOwnWording && fold(text) === fold(control.name))
+      record.parroted = label(control);
     this.#noteValuesIn(text);
     if (type === "click" && control) {
       record.clicked.push(firstWord(control));
@@ -139,6 +145,7 @@ export class Progress {
     const [pending] = this.#awaitsResult() ? this.#confirmations(page) : [];
     if (pending && !this.record.askedBefore.includes(label(pending)))
       return `It is waiting for a confirmation: ${label(pending)}.`;
+    if (this.record.parroted) return `The ${this.record.parroted} was given its own label, and no value.`;
     if (this.#instruction.isConditional) return undefined;
     return this.#owedField() ?? this.#unclickedButton(page) ?? this.#nothingDone(page) ?? this.#unusedValue(page);
   }
@@ -149,6 +156,15 @@ export class Progress {
     const isFormatted = /^(date|time|month|week)/.test(details?.hints.type ?? "");
     const isWordedOtherwise = field.line.options !== undefined && overlap(tellingWords(value), clause.topic);
     return (isFormatted && value !== "") || isWordedOtherwise || statesValue(clause, field, this.#instruction);
+  }
+
+  /** "2027-03-04" may be "4 March" or "tomorrow", and "Ada" a part of "Ada Lovelace". "Pears" is not "88213". */
+  #resemblesValue(text: string): boolean {
+    const hasDigit = /\d/.test(text);
+    const isDate = /\d+\W\d+\W\d+|\d:\d\d/.test(text);
+    return Object.values(this.#instruction.values).some(
+      (value) => isDate || shareWord(text, value) || (hasDigit && /\d/.test(value)),
+    );
   }
 
   #noteValuesIn(text: string): void {
