@@ -92,7 +92,8 @@ export function modelCheck(tier: "performance" | "sovereign", prefix: string): C
         .catch((error: unknown) => {
           // Only the operator can tell a tier without a model from a faulty one.
           const mayHaveNone = !model && error instanceof TillerError && error.code === "inference_unavailable";
-          throw mayHaveNone ? new Skipped(error.message) : error;
+          const mayNotAsk = error instanceof TillerError && error.details.scope === "inference";
+          throw mayHaveNone || mayNotAsk ? new Skipped(error.message) : error;
         });
       const answer = JSON.stringify(data);
       expectThat(answer.toLowerCase().includes(DOCTOR_ANSWER), `the model misread the page: ${answer.slice(0, 100)}`);

@@ -176,6 +176,9 @@ print(importlib.util.find_spec("pydantic"), tiller.Tiller().keys.create(name="Gi
 
 test("the service installs from a git URL, and keeps its data where it is run", { timeout: INSTALL_MS }, async () => {
   await npmInstall("service-git", `git+file://${clone}`);
+  // Nothing has been built yet, as in a fresh clone.
+  const help = await asUser("node_modules/.bin/tiller", ["--help"], at("service-git"), { XDG_CACHE_HOME: at("cache") });
+  expect(help).toContain("click-at");
   const fromGit = await npxTiller("service-git");
   try {
     expect((await fromGit.get("/v1/browsers")).body).toEqual({ browsers: [] });
