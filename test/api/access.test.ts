@@ -14,7 +14,7 @@ const NEEDS = [
   [/^GET \/(healthz|openapi\.json|docs)?$/, "nothing"],
   [/^POST \/v1\/triggers\//, "a signature"],
   [/ \/v1\/resume\//, "its link"],
-  [/ \/(oauth|\.well-known|doctor)\b/, "nothing"],
+  [/ \/(oauth|\.well-known|doctor|demo)\b/, "nothing"],
   [/ \/(mcp$|v1\/grants)/, "any key"],
   [/ \/v1\/(accounts|vault|diagnostics)\b/, "admin"],
   [/ \/v1\/keys\b/, "manage"],
@@ -318,7 +318,7 @@ describe("a key that is limited to some credentials", () => {
 
   /** Nothing if the route does as its row says, and otherwise what it answered. */
   async function breachOf(route) {
-    const rule = REACH[route.route];
+    const rule = /^\/demo\b/.test(route.path) ? PUBLIC : REACH[route.route];
     const id = madeWithBank[route.path.split("/")[2]];
     if (rule === undefined) return "REACH has no row for this route";
     if (rule === LISTS) {
