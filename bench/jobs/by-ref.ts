@@ -69,6 +69,9 @@ export class ByRef {
       const reason = await this.#take(step);
       if (reason) return { at, reason };
     }
+    // A click that raises a question has done its own part, so only the tree tells an agent that the job is not done.
+    const { tree = "" } = await this.observe();
+    if (/^\s*\[ref=\w+\] button "Confirm\b/m.test(tree)) return { at: steps.length - 1, reason: "A question is open." };
   }
 
   async observe(): Promise<Observation> {

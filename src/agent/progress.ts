@@ -1,5 +1,7 @@
 // What has been done towards an instruction, and what speaks against a model's word that it is finished.
+
 import { type Control, isUsable, type PageControls } from "../element/controls.ts";
+import { AGREES } from "../element/questions.ts";
 import type { RunError } from "../protocol/runs.ts";
 import { quote } from "../protocol/tree.ts";
 import { fold, shareWord, wordsOf } from "../text/words.ts";
@@ -22,7 +24,6 @@ const CHANGES =
   change set update rename move turn enable disable register subscribe unsubscribe upload archive approve reject assign
   invite mark enter type fill transfer reply`);
 const TRAVELS = wordList("go open show view see continue next proceed review preview edit start begin find");
-const AGREES = wordList("confirm yes ja oui si bestatigen confirmer confirmar conferma");
 const NAMES_AN_ENTRY = wordList("set change select choose");
 const ENTERING = ["type", "select", "upload"];
 const LOOKING = ["scroll", "wait", "find", "hover"];

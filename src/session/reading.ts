@@ -86,6 +86,11 @@ export class Reader {
     return toObservation(state, browser, reading, { ...options, peek });
   }
 
+  /** The page as the last step left it, if it was read as it settled. */
+  get pageAfterStep(): Reading | undefined {
+    return this.#settledReading && this.#toReading(this.#settledReading);
+  }
+
   /** Ends a step of a run. The same reading serves the next step's search, if that begins at once. */
   async observeAfterStep(): Promise<Observation> {
     const reading = this.#settledReading;

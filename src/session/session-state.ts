@@ -69,6 +69,8 @@ export class SessionState implements BrowserHost {
   readonly knownRefs = new Map<string, string>();
   readonly witness: Witness = new Witness(this);
   last: LastObservation | undefined;
+  /** The button of a confirmation that a script's last step has raised. */
+  openQuestion: string | undefined;
   /** The page as a run's last step left it. */
   handedOn: { reading: Reading; at: number } | undefined;
   readonly #home: SessionHome;

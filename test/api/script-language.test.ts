@@ -168,3 +168,13 @@ test("the trace of a failed run has each step's change, the site's words, its re
   const [traced] = await traceOf(await runOn(html, { script: [click("First")], trace: true }));
   expect(traced.screenshot).toMatch(/^file_/);
 });
+
+test("a script does not succeed while its last click's question is open", async () => {
+  const page = `<button onclick="ask.hidden = false">Publish</button>
+    <div id=ask hidden onclick="hidden = true">Are you sure? <button>Cancel</button>${button("Confirm")}</div>`;
+  const { error } = await runOn(page, { script: [click("Publish")] });
+  expect(error).toMatchObject({ code: "unfinished", message: expect.stringContaining('"Confirm"') });
+  expect((await runOn(page, { script: [click("Publish"), { expect: { text: "Are you sure" } }] })).error).toBeNull();
+  expect((await runOn(page, { script: [click("Publish"), click("Confirm")] })).error).toBeNull();
+  expect(await noted()).toEqual(["Confirm"]);
+});

@@ -1,6 +1,8 @@
 // The calls that a run makes to its session object.
 
 import { actionDeclarations } from "../../actions/registry.ts";
+import type { RunError } from "../../protocol/runs.ts";
+import { quote } from "../../protocol/tree.ts";
 import { finishWork } from "../../session/late-work.ts";
 import { type AnyOperation, defineOperation } from "../../session/operation.ts";
 import { stepOf, typeOf } from "../script.ts";
@@ -24,6 +26,7 @@ export const beginOperation = defineOperation<StepGrants & { url?: string }, Ste
   changesPage: () => true,
   run: (context, { url, variables, credentialIds }) =>
     reportStep(context, async ({ driver }) => {
+      driver.state.openQuestion = undefined;
       await driver.attachCredentials(credentialIds);
       if (!url) return {};
       return outcomeEffect(
@@ -47,7 +50,10 @@ export const goalStepOperation = defineOperation<GoalStepInput, StepReport & Goa
   name: "run.goal_step",
   changesPage: () => true,
   timeoutMs: () => LONGEST_CALL_MS,
-  run: (context, input) => reportStep(context, (counted) => doGoalStep(counted, input), input.picture),
+  run(context, input) {
+    context.driver.state.openQuestion = undefined;
+    return reportStep(context, (counted) => doGoalStep(counted, input), input.picture);
+  },
 });
 
 export const matchesOperation = defineOperation<MatchesInput, Matches>({
@@ -57,12 +63,18 @@ export const matchesOperation = defineOperation<MatchesInput, Matches>({
   run: findMatches,
 });
 
-export const finishOperation = defineOperation<Record<string, never>, void>({
+export const finishOperation = defineOperation<Record<string, never>, RunError | undefined>({
   name: "run.finish",
   free: true,
   changesPage: () => false,
   timeoutMs: () => LONGEST_CALL_MS,
-  run: ({ driver }) => finishWork(driver),
+  async run({ driver }) {
+    await finishWork(driver);
+    const { openQuestion } = driver.state;
+    if (openQuestion === undefined) return undefined;
+    const message = `The last step raised a confirmation, and nothing answered it. Add a click on the button ${quote(openQuestion)}, or end with an "expect" if the job is to stop there.`;
+    return { code: "unfinished", message, details: { effect: "done" } };
+  },
 });
 
 export const runOperations: AnyOperation[] = [

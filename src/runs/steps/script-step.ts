@@ -3,7 +3,9 @@
 import { mapTargets, type WantedElement } from "../../actions/step.ts";
 import { fillTarget } from "../../agent/fill-step.ts";
 import { substitute } from "../../agent/variables.ts";
+import { PageControls } from "../../element/controls.ts";
 import { type Loop, type LoopItem, startLoop } from "../../element/loop-items.ts";
+import { questionRaised } from "../../element/questions.ts";
 import { describeElement, describeTarget } from "../../element/refusals.ts";
 import { mergeConsequences } from "../../outcome/consequences.ts";
 import { LIMITS } from "../../protocol/limits.ts";
@@ -102,6 +104,11 @@ async function doAction(
   const healed =
     found?.healed && written.target ? { from: describeTarget(written.target), to: description ?? "" } : undefined;
   const effect = { ...outcomeEffect(outcome), description, healed };
+  const after = driver.pageAfterStep;
+  // A question that follows a write is about something else, such as a survey.
+  const hasWritten = outcome.consequences?.requests?.some(({ method }) => method !== "GET");
+  if (found && after && step.type === "click" && !hasWritten)
+    driver.state.openQuestion = questionRaised(found.control, found.page, new PageControls(after))?.name;
   if (input.turnsPage && found && !effect.error) return { ...effect, isLastPage: !(await hasTurned(driver, found)) };
   const options = observeOptionsOf(template);
   if (!options || effect.error || effect.result) return effect;
@@ -160,6 +167,7 @@ async function doReading(context: OperationContext, { item, variables }: ScriptS
 
 export async function doScriptStep(context: OperationContext, input: ScriptStepInput): Promise<StepEffect> {
   const { item } = input;
+  context.driver.state.openQuestion = undefined;
   context.driver.liftedRisks = item.allow_risks ?? [];
   if (item.action) return doAction(context, item.action, input);
   if (item.act) return doAct(context, item.act, input);

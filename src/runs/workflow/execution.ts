@@ -281,7 +281,7 @@ export class Execution {
     await this.#durably("end", async () => {
       const waited = failure ? undefined : await this.#call(finishOperation, {});
       const lostDownload = await this.#collectDownloads();
-      const error = failure ?? (waited?.ok === false ? waited.failure : lostDownload);
+      const error = failure ?? (waited?.ok === false ? waited.failure : (waited?.value ?? lostDownload));
       const verdict: Verdict = error ? { status: "failed", error } : { status: "succeeded" };
       const example = error ? undefined : await this.#example();
       return schedulerOf(this.#env, this.#assignment.principal.accountId).finishRun(this.#runId, verdict, example);
