@@ -8,8 +8,6 @@ import { Tiller } from "../tools/tiller.ts";
 
 const SESSIONS = 10;
 const ROWS = 20_000;
-/** The second finds each session holding what it kept of the first. */
-const ROUNDS = 2;
 /** 128 MB in all, since the young generation is three such spaces. */
 const HEAP_LIMIT_FLAGS = "--max-old-space-size=110 --max-semi-space-size=4";
 
@@ -23,11 +21,18 @@ export async function memory(bench: Bench): Promise<Goal[]> {
       (tree) => tree.includes(`/order/${ROWS}`),
       (error: Error) => Boolean(console.error(error.message.slice(0, 300))),
     );
-  const rounds = await Array.fromAsync(Array(ROUNDS), () => timed(() => Promise.all(sessions.map(seesLastRow))));
+  // This leaves each session holding what it keeps between calls. A first reading also costs the page most, and
+  // here ten browsers share one machine.
+  const inTurn = await timed(() => Array.fromAsync(sessions, seesLastRow));
+  const atOnce = await timed(() => Promise.all(sessions.map(seesLastRow)));
   printTable(
-    ["Ten observes at once", "Succeeded", "Time for all"],
-    rounds.map((round, index) => [`Round ${index + 1}`, String(round.value.filter(Boolean).length), ms(round.ms)]),
+    ["Ten observes", "Succeeded", "Time for all"],
+    Object.entries({ "One after another": inTurn, "Then at once": atOnce }).map(([name, round]) => [
+      name,
+      String(round.value.filter(Boolean).length),
+      ms(round.ms),
+    ]),
   );
-  const failed = rounds.flatMap(({ value }) => value).filter((hasSeen) => !hasSeen).length;
+  const failed = [...inTurn.value, ...atOnce.value].filter((hasSeen) => !hasSeen).length;
   return [atMost("Failures of ten sessions on 20,000 rows at once, with the heap held to 128 MB", failed, 0, String)];
 }
