@@ -8,8 +8,8 @@ import { Tiller } from "../tools/tiller.ts";
 
 const SESSIONS = 10;
 const ROWS = 20_000;
-/** 128 MB in all, since the young generation is three such spaces. */
-const HEAP_LIMIT_FLAGS = "--max-old-space-size=110 --max-semi-space-size=4";
+/** 80 MiB, since the young generation is three such spaces. The rest of 128 MB is left for buffers and messages. */
+const HEAP_LIMIT_FLAGS = "--max-old-space-size=68 --max-semi-space-size=4";
 
 export async function memory(bench: Bench): Promise<Goal[]> {
   await using cleanUp = new AsyncDisposableStack();
@@ -34,5 +34,5 @@ export async function memory(bench: Bench): Promise<Goal[]> {
     ]),
   );
   const failed = [...inTurn.value, ...atOnce.value].filter((hasSeen) => !hasSeen).length;
-  return [atMost("Failures of ten sessions on 20,000 rows at once, with the heap held to 128 MB", failed, 0, String)];
+  return [atMost("Failures of ten sessions on 20,000 rows at once, with the heap held to 80 MiB", failed, 0, String)];
 }
