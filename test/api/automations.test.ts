@@ -59,7 +59,7 @@ test("the documented supplier portal example: webhook, login, three pages, PDFs,
   });
   const login = { name: "Portal", value: PLANTED_SECRET, totp_secret: TOTP_SECRET, allowed_origins: [portal.origin] };
   const callbackUrl = receiver();
-  const documented = /```json\n([^`]+)```/.exec(
+  const documented = /```json\n(\{\n[^`]+)```/.exec(
     fs.readFileSync(new URL("../../docs/automations.md", import.meta.url), "utf8"),
   )[1];
   const body = documented

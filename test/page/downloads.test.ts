@@ -33,6 +33,7 @@ describe("a download is whole or it has failed", () => {
     cases ??= downloadCases(serve, SLOW_MS);
     const { html, files, movesOnTo } = cases[name];
     const browser = await stack.show(html);
+    await browser.act("wait", { state: "load" });
     await until(async () => (await browser.observe()).targets.length);
     const downloads = await downloadsAfter(browser, () => browser.click("Get"), Object.keys(files).length);
     const saved = await Promise.all(

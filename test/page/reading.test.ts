@@ -441,7 +441,7 @@ describe("a large page that has not been mutated", () => {
     });
     const told = stack.site.page(() => done.resolve() ?? "");
     const browser = await stack.show(
-      `${PAGE}<script>new EventSource("${changes}").onmessage = () => { ${script}; navigator.sendBeacon("${told}") }</script>`,
+      `${PAGE}<script>new EventSource("${changes}").onmessage = ({ target }) => { target.close(); ${script}; navigator.sendBeacon("${told}") }</script>`,
     );
     const look = async () => {
       const { tree, scrollables, targets } = await browser.observe();

@@ -174,16 +174,13 @@ print(importlib.util.find_spec("pydantic"), tiller.Tiller().keys.create(name="Gi
   expect(await asUser(at("py-git/bin/python"), ["-c", program], scratch, serviceEnv())).toBe("None Git\n");
 });
 
-test("the service installs from a git URL, and keeps its data where it is run", { timeout: INSTALL_MS }, async () => {
-  await npmInstall("service-git", `git+file://${clone}`);
-  // Nothing has been built yet, as in a fresh clone.
-  const help = await asUser("node_modules/.bin/tiller", ["--help"], at("service-git"), { XDG_CACHE_HOME: at("cache") });
-  expect(help).toContain("click-at");
-  const fromGit = await npxTiller("service-git");
-  try {
-    expect((await fromGit.get("/v1/browsers")).body).toEqual({ browsers: [] });
-    expect(fs.readFileSync(at("service-git/.tiller/state/api-key"), "utf8").trim()).toBe(fromGit.key);
-  } finally {
-    await stopNpx(fromGit);
-  }
+test("the installed service keeps its data where it is run", () => {
+  expect(fs.readFileSync(at("service-tarball/.tiller/state/api-key"), "utf8").trim()).toBe(service.key);
+});
+
+// To install from git, npm packs the repository and installs that tarball.
+test("a git URL gives the very package that was installed", async () => {
+  const integrityOf = async (source) =>
+    JSON.parse(await asUser("npm", ["pack", source, "--dry-run", "--json"], scratch))[0].integrity;
+  expect(await integrityOf(`git+file://${clone}`)).toBe(await integrityOf(at("tiller-0.1.0.tgz")));
 });
