@@ -34,6 +34,8 @@ export function useBrowser(browser, cacheDir) {
     DOWNLOAD_LAYOUTS[`${process.platform}-${process.arch}`] ?? stop("Tiller runs locally on Linux, macOS and WSL.");
   const shim = path.join(cacheDir, ".wrangler/chrome", `${platform}-${version}`, executable);
   const flags = ["--disable-component-update", "--disable-quic", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];
+  // Most tests do without the relay that hides the debugging port, which would take a tenth of their time.
+  const relay = process.env.TESTS_OPEN_DEBUGGING_PORT ? [] : [process.execPath, PRIVATE_BROWSER];
   const script = `#!/bin/sh
 # The browser leads its own process group, so it would outlive a service that is killed outright.
 (while kill -0 $PPID && kill -0 $$; do sleep 1; done; kill -KILL -$$) </dev/null >/dev/null 2>&1 &
@@ -43,7 +45,7 @@ for flag; do
   case $flag in --disable-features=*) flag=$flag,${UNSEEN_FEATURES} ;; esac
   set -- "$@" "$flag"
 done
-exec ${[process.execPath, PRIVATE_BROWSER, browser].map(shellQuote).join(" ")} ${flags.join(" ")} "$@"
+exec ${[...relay, browser].map(shellQuote).join(" ")} ${flags.join(" ")} "$@"
 `;
   fs.mkdirSync(path.dirname(shim), { recursive: true });
   fs.writeFileSync(shim, script, { mode: 0o755 });

@@ -38,6 +38,8 @@ export function runStep(command, args, options = {}) {
   if (status !== 0) stop(`"${[command, ...args].join(" ")}" failed.\n${error?.message ?? `${stdout}${stderr}`}`);
 }
 
+let hasPackageLists = false;
+
 /**
  * Installs a Debian package when that needs no password.
  * @param {string} name
@@ -48,7 +50,8 @@ export function installDebianPackage(name) {
   if (process.getuid?.() !== 0 || !isDebian) return false;
   console.error(`tiller: installing Debian's ${name} package`);
   const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-  runStep("apt-get", ["update"], { env });
+  if (!hasPackageLists) runStep("apt-get", ["update"], { env });
+  hasPackageLists = true;
   runStep("apt-get", ["install", "--yes", "--no-install-recommends", name], { env });
   return true;
 }

@@ -118,8 +118,18 @@ export function preparePython() {
   prependToPath(path.join(pythonDir, "bin"));
 }
 
+/** Most tests start a browser, and Chromium's headless shell starts in a fraction of the time. */
+function prepareHeadlessShell() {
+  const name = "chromium-headless-shell";
+  const shell = findProgram(name) ?? (installDebianPackage(name) ? findProgram(name) : undefined);
+  if (shell) process.env.HEADLESS_SHELL_PATH ??= shell;
+}
+
 export function prepareTestTools() {
   preparePython();
+  prepareHeadlessShell();
+  // Each test file starts several Node programs.
+  process.env.NODE_COMPILE_CACHE ??= path.join(localDir, "compile-cache");
   if (!findProgram("redis-server") && !installDebianPackage("redis-server")) {
     stop("the tests start their own Redis. Install it so that redis-server is on PATH.");
   }

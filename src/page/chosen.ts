@@ -5,7 +5,7 @@ import type { ChosenElement, Rivals, TypedField } from "../protocol/journal.ts";
 import { elementAtPoint } from "./act/pointer.ts";
 import type { Point } from "./contract.ts";
 import { contains, focusedElement, isConnected, isRendered, lineage, parentOf, rectOf } from "./dom.ts";
-import { type Known, knownElements, knownOf, knownRow } from "./elements.ts";
+import { findSkippedRows, type Known, knownElements, knownOf, knownRow } from "./elements.ts";
 import { isEditor, isPassword, isTextControl, rawValue } from "./fields.ts";
 import { surfacesOf } from "./hit-test.ts";
 import { piecesOfItem } from "./items.ts";
@@ -126,5 +126,6 @@ export function describeChosen({ id, point }: { id?: number; point?: Point }): C
   );
   const known = id === undefined ? under.find((each) => each?.isTarget) : knownOf(id);
   const element = known?.element.deref();
+  if (element) findSkippedRows(element);
   return known && element && whileUnchanged(() => describe({ known, element }));
 }

@@ -58,7 +58,9 @@ export function* lineage(element: Element | undefined): Generator<Element> {
 }
 
 export function closest(element: Element | undefined, selector: string): Element | undefined {
-  return lineage(element).find((ancestor) => matches(ancestor, selector));
+  let current = element;
+  while (current && !matches(current, selector)) current = parentOf(current);
+  return current;
 }
 
 export function contains(ancestor: Element, element: Element): boolean {

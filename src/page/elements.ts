@@ -5,14 +5,14 @@ import { alikeIn, identityOf, marksOf, type Sighting } from "../element/identity
 import { match } from "../element/match.ts";
 import { describeElement, describeFailure } from "../element/refusals.ts";
 import type { Line } from "../protocol/tree.ts";
-import { isConnected, tagOf } from "./dom.ts";
+import { closest, isConnected, tagOf } from "./dom.ts";
 import { Refusal } from "./errors.ts";
 import { surfacesOf } from "./hit-test.ts";
 import { elementOfItem, findItems, plainLinkTarget } from "./items.ts";
 import { isOwnDoing, noteAction, noteReading, resultsShown } from "./own-actions.ts";
 import { nameOf } from "./read/names.ts";
 import { roleOf } from "./read/roles.ts";
-import { textPieces } from "./read/surroundings.ts";
+import { ROW_SELECTOR, textPieces } from "./read/surroundings.ts";
 import type { Item } from "./read/walk.ts";
 import { type Entry, Walk } from "./read/walk.ts";
 import { servesEveryView, surroundingsOf } from "./subject.ts";
@@ -34,11 +34,15 @@ export interface Known {
 const NONE: string[] = [];
 const MOST_RETIRED = 2000;
 
+/** On a page with more controls than this, finding every link's row takes as long as the rest of the reading. */
+const MANY_CONTROLS = 400;
+
 const byId = new Map<number, Known>();
 const byElement = new WeakMap<Element, Known>();
 /** Kept so that a refusal can say what an id stood for. */
 const retired = new Map<number, Known>();
 let lastId = 0;
+let hasSkippedRows = false;
 
 export const lastGivenId = (): number => lastId;
 export const isTarget = (element: Element): boolean => byElement.get(element)?.isTarget === true;
@@ -139,7 +143,16 @@ function update(known: Known, element: Element, now: Sighting): void {
   if (now.name !== seen.name || !(isPart("subject") && isPart("outline") && isPart("values"))) known.seen = now;
 }
 
-function identify(all: readonly Entry[], wanted: readonly Entry[], givesIds: boolean): void {
+/** Links that only lead to one place, or to anchors, are known by where they lead. */
+function needNoRows(lookAlikes: readonly Entry[]): boolean {
+  const [first] = lookAlikes;
+  return lookAlikes.every(({ line, node }) => {
+    const href = line.href === first?.line.href || /#\w/.test(line.href ?? "") ? plainLinkTarget(node as Element) : "";
+    return href && !byElement.get(node as Element)?.item;
+  });
+}
+
+function identify(all: readonly Entry[], wanted: readonly Entry[], givesIds: boolean, needsRows = false): void {
   const hasRemoved = byId.values().some(({ element }) => !element.deref()?.isConnected);
   // A replacement counts only if it is the one of its kind, so its rivals are read too.
   const read = new Set([...(hasRemoved ? all : []), ...wanted].filter(({ needsId }) => needsId));
@@ -147,7 +160,10 @@ function identify(all: readonly Entry[], wanted: readonly Entry[], givesIds: boo
     all.filter(({ line }) => line.target),
     ({ line }) => `${line.role}\n${line.name}`,
   );
-  findItems(lookAlikes.values(), (entry) => read.has(entry));
+  const maySkip = !needsRows && lookAlikes.size > MANY_CONTROLS;
+  const groups = [...lookAlikes.values()].filter((group) => !(maySkip && needNoRows(group)));
+  hasSkippedRows ||= groups.length < lookAlikes.size;
+  findItems(groups, (entry) => read.has(entry));
   const sightings = new Map<Entry, Sighting>();
   for (const entry of read) {
     const { line, node, item } = entry;
@@ -190,9 +206,19 @@ function identify(all: readonly Entry[], wanted: readonly Entry[], givesIds: boo
 }
 
 /** Sets `line.id` on those of the wanted entries that need one. The rest of `all` tells what is unique. */
-export function assignIds(all: readonly Entry[], wanted: readonly Entry[]): void {
-  whileUnchanged(() => identify(all, wanted, true));
+export function assignIds(all: readonly Entry[], wanted: readonly Entry[], needsRows = false): void {
+  whileUnchanged(() => identify(all, wanted, true, needsRows));
   noteReading();
+}
+
+/** Finds the rows that a reading of a large page left out, for the links in and around this one's. */
+export function findSkippedRows(link: Element): void {
+  const known = byElement.get(link);
+  const list = hasSkippedRows && known?.seen.leadsTo && !known.item && closest(link, ROW_SELECTOR)?.parentElement;
+  if (!list) return;
+  const { entries } = new Walk(list, location.origin);
+  const wanted = entries.filter(({ node }) => byElement.get(node as Element)?.seen.leadsTo);
+  whileUnchanged(() => identify(entries, wanted, true, true));
 }
 
 /** For an element that Tiller's own code in the page has chosen. */

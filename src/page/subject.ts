@@ -75,6 +75,8 @@ const firstWithText = memoized((parent) => {
   return node && { node, title: piecesOf([node], 3).find(isWords) };
 });
 
+const isHeaderLike = memoized((element) => matches(element, "header,:has(h1)"));
+
 /** What a block stands under. `blocks` counts the plain ones, whose opening words serve as their title. */
 const titlesAbove: (branch: Element) => { text: string; isPlain?: boolean }[] = memoized((branch) => {
   const parent = parentOf(branch);
@@ -83,7 +85,7 @@ const titlesAbove: (branch: Element) => { text: string; isPlain?: boolean }[] = 
   const { node, title } = firstWithText(parent) ?? {};
   const isAbove = node && node !== branch && node.compareDocumentPosition(branch) & Node.DOCUMENT_POSITION_FOLLOWING;
   const isSection = node && isElement(node) && matches(node, `${HEADING},section,article,aside,form,fieldset`);
-  const isHeader = node && isElement(node) && matches(node, "header,:has(h1)");
+  const isHeader = title && isAbove && isElement(node) && isHeaderLike(node);
   const opens = title && isAbove && !isSection && (isHeader || !matches(parent, WHOLE_PAGE));
   const label = matches(parent, `${DIALOG},section,form,[role]`) && attribute(parent, "aria-label");
   return [

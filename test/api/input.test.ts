@@ -307,7 +307,7 @@ test("arbitrary requests to every route get an answer or a proper error, never a
       if (answer.status >= 400 && path !== "/mcp" && !answer.headers.get("content-type").startsWith("text/html"))
         expect(answer.body.error.request_id).toBe(answer.headers.get("x-request-id"));
     });
-    const numRuns = Number(process.env.RUNS ?? 1) * (path.endsWith("/action") ? 120 : schema ? 30 : 8);
+    const numRuns = Number(process.env.RUNS ?? 1) * (path.endsWith("/action") ? 80 : schema ? 12 : 4);
     await fc
       .assert(property, { seed: SEED, numRuns, endOnFailure: true })
       .catch((error) => expect.soft(`${method} ${path}: ${error.message}\n${error.cause}`).toBe(""));

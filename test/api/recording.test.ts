@@ -221,3 +221,12 @@ test("keys typed where the page or a Tab has put the focus become one step for e
     { action: { type: "insert_text", text: "xy" } },
   ]);
 });
+
+test("on a page of many links, one that is named for its row is still recorded by that row", async () => {
+  const row = (_, index) => `<tr><td>Client ${index}<td><a href="/desk/about?${index}">#${9000 + index}</a>`;
+  const url = stack.site.page(`<table>${Array.from({ length: 450 }, row).join("")}</table>`);
+  const { run } = await example(url, (browser) => browser.click("#9007"), { client: "Client 7" });
+  const browser = await stack.show("");
+  await replayHere(run, { client: "Client 31" });
+  expect((await browser.observe()).url).toMatch(/\?31$/);
+});

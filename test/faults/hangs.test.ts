@@ -3,7 +3,7 @@ import { beforeEach, expect, test } from "vitest";
 import { verdict } from "../support/accounts.ts";
 import { useStack } from "../support/stack.ts";
 
-const stack = useStack({ faults: true });
+const stack = useStack({ faults: true, fullBrowser: true });
 const setDeadline = (ms) => stack.service.fault("set", { settings: { TILLER_CALL_TIMEOUT_MS: ms } });
 const kinds = ({ errors }) => errors.map(({ kind }) => kind);
 const COUNTER = `<button onclick="textContent = 'Counted'">Count</button>`;

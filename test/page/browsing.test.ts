@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { ok } from "../support/client.ts";
 import { useStack } from "../support/stack.ts";
 
-const stack = useStack({ faults: true });
+const stack = useStack({ faults: true, fullBrowser: true });
 const code = (answer) => `${answer.status} ${answer.body.error?.code}`;
 
 test("an agent logs in, searches and reads the result", async () => {

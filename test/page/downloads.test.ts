@@ -5,7 +5,7 @@ import { ok } from "../support/client.ts";
 import { until } from "../support/runs.ts";
 import { useStack } from "../support/stack.ts";
 
-const stack = useStack({ faults: true });
+const stack = useStack({ faults: true, fullBrowser: true });
 const SLOW_MS = 800;
 
 function serve(route, name) {

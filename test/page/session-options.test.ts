@@ -10,7 +10,7 @@ import { findPlantedSecret, PLANTED_SECRET } from "../support/planted-secret.ts"
 import { until } from "../support/runs.ts";
 import { useStack } from "../support/stack.ts";
 
-const stack = useStack();
+const stack = useStack({ fullBrowser: true });
 /** Opened with every option, through the three-verb face. */
 let equipped;
 let credential;

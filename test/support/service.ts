@@ -10,10 +10,11 @@ import { findPlantedSecret } from "./planted-secret.ts";
 const SETTING = /^(TILLER_|MODEL_|SOVEREIGN_MODEL_|UPSTASH_|ALLOW_PRIVATE_NETWORK|PORT$)/;
 
 /** A script that starts the browser with every host but loopback out of reach. */
-export function writeOfflineBrowser(folder) {
+export function writeOfflineBrowser(folder, fullBrowser = false) {
   const script = path.join(folder, "offline-browser");
   const rules = "MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost";
-  const command = `exec '${process.env.CHROME_PATH}' --no-proxy-server '--host-resolver-rules=${rules}' "$@"`;
+  const browser = (!fullBrowser && process.env.HEADLESS_SHELL_PATH) || process.env.CHROME_PATH;
+  const command = `exec '${browser}' --no-proxy-server '--host-resolver-rules=${rules}' "$@"`;
   fs.writeFileSync(script, `#!/bin/sh\n${command}\n`, { mode: 0o755 });
   return script;
 }
@@ -21,8 +22,9 @@ export function writeOfflineBrowser(folder) {
 /**
  * Starts the service as `npm start` does, on a free port with a state folder of its own. In its browsers every
  * `*.test` name is loopback. `faults: true` adds the controls of faults-worker.js; `command` starts something else.
+ * `fullBrowser: true` starts it just as `npm start` does, for tests of tabs, downloads, printing and frames' processes.
  */
-export async function startService({ env = {}, faults = false, command, cwd = root } = {}) {
+export async function startService({ env = {}, faults = false, fullBrowser = false, command, cwd = root } = {}) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "tiller-test-"));
   const stateDir = env.TILLER_STATE_DIR ?? path.join(folder, "state");
   const [program, ...args] = command ?? [
@@ -37,7 +39,8 @@ export async function startService({ env = {}, faults = false, command, cwd = ro
       PORT: "0",
       TMPDIR: folder,
       TILLER_STATE_DIR: stateDir,
-      CHROME_PATH: writeOfflineBrowser(folder),
+      CHROME_PATH: writeOfflineBrowser(folder, fullBrowser),
+      TESTS_OPEN_DEBUGGING_PORT: fullBrowser ? "" : "1",
       ...env,
     },
   });

@@ -149,7 +149,7 @@ export function read(request: ReadRequest): PageReading {
       ? { line: { depth: 0, role: "iframe", name: "" }, node: document.documentElement, needsId: true }
       : undefined;
   whileUnchanged(() => {
-    if (!isUntouched) assignIds(entries, frameRoot ? [frameRoot, ...kept] : kept);
+    if (!isUntouched) assignIds(entries, frameRoot ? [frameRoot, ...kept] : kept, request.details);
     for (const entry of kept) describeFurther(entry, request);
   });
   const occlusionCheck = checkOcclusion(kept, request);
