@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Observation } from "../../src/protocol/observation.ts";
 import type { ActAnswer } from "../../src/protocol/verbs.ts";
 import type { Service } from "../support/service.ts";
-import type { Step, Target, Values } from "./job.ts";
+import { type Step, type Target, type Values, withValues } from "./job.ts";
 
 const TARGET_TIMEOUT_MS = 15_000;
 /** The actions that an act step can express, and the parameter that is its value. */
@@ -63,9 +63,7 @@ export class ByRef {
   }
 
   async do(steps: Step[], values: Values): Promise<Failure | undefined> {
-    const fill = (_: string, text: unknown): unknown =>
-      typeof text === "string" ? text.replace(/\{\{(\w+)\}\}/g, (_, name) => values[name] ?? "") : text;
-    for (const [at, step] of (JSON.parse(JSON.stringify(steps), fill) as Step[]).entries()) {
+    for (const [at, step] of withValues(steps, values).entries()) {
       const reason = await this.#take(step);
       if (reason) return { at, reason };
     }

@@ -122,3 +122,10 @@ export function recordsWith(facts: Facts, kind: string, field: string, value: st
     return itsKind === kind && itsField === field && held === value ? [name] : [];
   });
 }
+
+/** A secret's placeholder stays, for Tiller to fill. */
+export function withValues(steps: Step[], values: Values): Step[] {
+  const fill = (_: string, text: unknown): unknown =>
+    typeof text === "string" ? text.replace(/\{\{(\w+)\}\}/g, (_, name) => values[name] ?? "") : text;
+  return JSON.parse(JSON.stringify(steps), fill);
+}

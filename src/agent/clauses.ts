@@ -1,8 +1,6 @@
 // An instruction cut into clauses, each with what its wording plainly asks for. Wording that is not known asks for nothing.
-import { wordsOf } from "../text/words.ts";
+import { wordList, wordsOf } from "../text/words.ts";
 import { substitute } from "./variables.ts";
-
-export const wordList = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
 const FILLER =
   wordList(`a an the this that these it its my me our your i please now also just to for of in into on at as

@@ -4,8 +4,8 @@ import { type Control, isUsable, type PageControls } from "../element/controls.t
 import { AGREES } from "../element/questions.ts";
 import type { RunError } from "../protocol/runs.ts";
 import { quote } from "../protocol/tree.ts";
-import { fold, shareWord, wordsOf } from "../text/words.ts";
-import { type Clause, tellingWords, wordList } from "./clauses.ts";
+import { fold, shareWord, wordList, wordsOf } from "../text/words.ts";
+import { type Clause, tellingWords } from "./clauses.ts";
 import {
   fieldsFor,
   holdsAlready,

@@ -1,9 +1,9 @@
 // Whether a page is asking for a confirmation.
-import { wordsOf } from "../text/words.ts";
+import { wordList, wordsOf } from "../text/words.ts";
 import { type Control, isUsable, type PageControls } from "./controls.ts";
 
-export const AGREES = new Set("confirm yes ja oui si bestatigen confirmer confirmar conferma".split(" "));
-const DECLINES = new Set("cancel no nein non abbrechen annuler cancelar annulla".split(" "));
+export const AGREES = wordList("confirm yes ja oui si bestatigen confirmer confirmar conferma");
+const DECLINES = wordList("cancel no nein non abbrechen annuler cancelar annulla");
 
 const firstWord = ({ name }: Control): string => wordsOf(name)[0] ?? "";
 

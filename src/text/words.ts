@@ -73,3 +73,5 @@ export const hasWords = (text: string, words: string): boolean => findWords(fold
 export function shareWord(first: string, second: string): boolean {
   return !new Set(wordsOf(first)).isDisjointFrom(new Set(wordsOf(second)));
 }
+
+export const wordList = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));

@@ -6,12 +6,12 @@ import { geometricMean, timed } from "../../speed/measure.ts";
 import { count, ms, printTable, ratio } from "../../speed/report.ts";
 import type { Service } from "../../support/service.ts";
 import { workFolder } from "../hosting.ts";
-import type { Application, Job, RunningApplication } from "../job.ts";
+import { type Application, type Job, type RunningApplication, withValues } from "../job.ts";
 import { judge } from "../judge.ts";
 import type { Customer } from "../ways.ts";
 import { type Bill, throughPeer, throughTiller } from "./mcp-agents.ts";
 import { runScript } from "./playwright-script.ts";
-import { suitsPeer, withValues } from "./selectors.ts";
+import { suitsPeer, withPassword } from "./selectors.ts";
 
 type Pair<Value> = [tiller: Value, peer: Value];
 
@@ -23,7 +23,13 @@ export class Costs {
     const folder = workFolder();
     const [browser, state] = [writePeerBrowser(folder), path.join(folder, "login.json")];
     const { signIn } = application;
-    await runScript(browser, site.origin + signIn.start, withValues(signIn.steps, signIn.values[0]), state, true);
+    await runScript(
+      browser,
+      site.origin + signIn.start,
+      withPassword(withValues(signIn.steps, signIn.values[0])),
+      state,
+      true,
+    );
     for (const job of jobs.filter(suitsPeer)) {
       const [url, steps] = [site.origin + job.start, withValues(job.steps, job.values[1])];
       /** Nothing counts unless the application then holds what it should. */

@@ -104,10 +104,10 @@ async function doAction(
   const healed =
     found?.healed && written.target ? { from: describeTarget(written.target), to: description ?? "" } : undefined;
   const effect = { ...outcomeEffect(outcome), description, healed };
-  const after = driver.pageAfterStep;
   // A question that follows a write is about something else, such as a survey.
   const hasWritten = outcome.consequences?.requests?.some(({ method }) => method !== "GET");
-  if (found && after && step.type === "click" && !hasWritten)
+  const after = step.type === "click" && !hasWritten && driver.pageAfterStep;
+  if (found && after)
     driver.state.openQuestion = questionRaised(found.control, found.page, new PageControls(after))?.name;
   if (input.turnsPage && found && !effect.error) return { ...effect, isLastPage: !(await hasTurned(driver, found)) };
   const options = observeOptionsOf(template);
@@ -153,8 +153,9 @@ async function doCheck({ driver }: OperationContext, { item, variables }: Script
 async function doReading(context: OperationContext, { item, variables }: ScriptStepInput): Promise<StepEffect> {
   const { driver, caller } = context;
   if (item.read) {
-    const { isRecordName: _, ...target } = fillTarget(item.read, variables);
-    const result = await readTarget(driver, fillTarget(item.read, variables), waitMsOf(item));
+    const filled = fillTarget(item.read, variables);
+    const { isRecordName: _, ...target } = filled;
+    const result = await readTarget(driver, filled, waitMsOf(item));
     const read = context.redact({ read: { ...target, exact: target.exact || undefined }, as: item.as });
     driver.state.journal.addReading({ item: read, text: cutText(result, 500) }, driver.position().url, caller.runId);
     return { result };

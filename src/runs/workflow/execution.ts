@@ -88,13 +88,18 @@ export class Execution {
     this.grants = { variables, credentialIds: request.credential_ids ?? [], fileIds: request.file_ids ?? [], picture };
     this.variables = new VariableLookup(
       variables,
-      async () => unwrap(await schedulerOf(env, assignment.principal.accountId).describeRun(runId)).outputs,
+      async () => unwrap(await this.#scheduler.describeRun(runId)).outputs,
     );
     this.#lastStep = (request.script && request.max_steps) ?? LIMITS.runSteps;
     this.#env = env;
     this.#workflow = workflow;
     this.#runId = runId;
     this.#assignment = assignment;
+  }
+
+  /** A new stub each time, since one that has thrown stays broken. */
+  get #scheduler(): Stub<SchedulerRpc> {
+    return schedulerOf(this.#env, this.#assignment.principal.accountId);
   }
 
   get stepsLeft(): number {
@@ -225,16 +230,15 @@ export class Execution {
   async ask(matter: () => Promise<Matter>): Promise<{ isDeclined: boolean; answer(): Promise<TakenAnswer> }> {
     const number = ++this.#questions;
     const seconds = this.request.wait_timeout_seconds ?? DEFAULT_WAIT_SECONDS;
-    const scheduler = (): Stub<SchedulerRpc> => schedulerOf(this.#env, this.#assignment.principal.accountId);
     const ended = (): never => {
       throw new TillerError("conflict", ENDED.message);
     };
     const put = async (key: string): Promise<boolean> => {
       const question = unwrap(await this.#call(questionOperation, await matter(), key));
-      return unwrap(await scheduler().askQuestion(this.#runId, number, question, seconds)) || ended();
+      return unwrap(await this.#scheduler.askQuestion(this.#runId, number, question, seconds)) || ended();
     };
     const answer = async (): Promise<TakenAnswer> =>
-      unwrap(await scheduler().takeAnswer(this.#runId, number)) ?? ended();
+      unwrap(await this.#scheduler.takeAnswer(this.#runId, number)) ?? ended();
     await this.settle("question", put);
     // The supervisor ends a wait that has run out, and then sends the event too.
     await this.#workflow.waitForEvent(`answer ${number}`, {
@@ -284,7 +288,7 @@ export class Execution {
       const error = failure ?? (waited?.ok === false ? waited.failure : (waited?.value ?? lostDownload));
       const verdict: Verdict = error ? { status: "failed", error } : { status: "succeeded" };
       const example = error ? undefined : await this.#example();
-      return schedulerOf(this.#env, this.#assignment.principal.accountId).finishRun(this.#runId, verdict, example);
+      return this.#scheduler.finishRun(this.#runId, verdict, example);
     });
   }
 
@@ -343,8 +347,7 @@ export class Execution {
 
   /** Why the run cannot go on, if it cannot. */
   async #record(progress: Progress): Promise<RunError | undefined> {
-    const scheduler = schedulerOf(this.#env, this.#assignment.principal.accountId);
-    const outcome = await scheduler.recordProgress(this.#runId, progress);
+    const outcome = await this.#scheduler.recordProgress(this.#runId, progress);
     if (!outcome.ok) return outcome.failure;
     return outcome.value ? undefined : ENDED;
   }

@@ -1,11 +1,11 @@
 // What the page showed when a plan first succeeded, such as its confirmation. A replay has to end on the same.
 import { z } from "zod";
-import { wordList } from "../../agent/clauses.ts";
+
 import { isField, isToggle } from "../../agent/demands.ts";
 import type { Instruction } from "../../agent/instruction.ts";
 import type { Control, PageControls } from "../../element/controls.ts";
 import { type Line, parentIndexes } from "../../protocol/tree.ts";
-import { digest, fold, shareWord, wordsOf } from "../../text/words.ts";
+import { digest, fold, shareWord, wordList, wordsOf } from "../../text/words.ts";
 import { pagePattern } from "./page-pattern.ts";
 
 /** What these lead to is whatever the site has to show, and no sign that a job was done. */
