@@ -196,6 +196,7 @@ describe("a cached plan", () => {
     );
     const { steps } = await actOn(SEARCH, "search for tea");
     const { browser, service } = stack;
+    await stack.holdAlarms();
     const roundTrips = async (work) => {
       await browser.goto(url);
       await service.fault("take");

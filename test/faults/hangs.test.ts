@@ -86,6 +86,7 @@ test("a page that spins as it loads is stopped", async () => {
 });
 
 test("a page that opens a dialog while nothing is connected is replaced", async () => {
+  await stack.holdAlarms();
   const { html, start } = delayed("alert()");
   const browser = await stack.show(COUNTER + html);
   await stack.service.fault("reset", { session: browser.id });

@@ -1,5 +1,5 @@
 // The session object is reset, its line drops, its browser dies, its time runs out.
-import { describe, expect, onTestFinished, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { credentialBody, newAccount, verdict } from "../support/accounts.ts";
 import { ok } from "../support/client.ts";
 import { useStack } from "../support/stack.ts";
@@ -127,6 +127,8 @@ describe.each(["reset", "drop-socket"])("after a %s", (interruption) => {
 });
 
 describe("while nothing is connected", () => {
+  beforeEach(() => stack.holdAlarms());
+
   /** Runs the script in a page between a reset and the next call. */
   async function unattended(script, options) {
     const { site, service } = stack;
@@ -310,6 +312,7 @@ describe("the end of a session", () => {
   test("a reset during the opening leaves no browser and no slot taken", async () => {
     const account = await newAccount(stack.service, { max_sessions: 1 });
     const browsers = await runningBrowsers();
+    await stack.holdAlarms();
     const asked = Promise.withResolvers();
     const opening = account.post("/v1/browsers", { url: stack.site.page(() => asked.resolve()) });
     await asked.promise;

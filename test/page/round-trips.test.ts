@@ -1,11 +1,12 @@
 // On Cloudflare every CDP round trip is a network hop. The counts are deterministic, so they are tested; times are not.
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { ok } from "../support/client.ts";
 import { useStack } from "../support/stack.ts";
 import { candidatesOf } from "../support/verbs.ts";
 
 const stack = useStack({ faults: true });
+beforeEach(() => stack.holdAlarms());
 
 /** With latency, commands that leave together are all on their way before the first answer is back. */
 async function measure(step) {
@@ -27,6 +28,9 @@ const FORM = `<label>Name <input id="person"></label>
 
 test("a warm observe is one command, and touches no object but its session", async () => {
   const browser = await stack.show(FORM);
+  // The cached key expires here, so that its next refresh does not fall on the call that is counted.
+  await stack.service.fault("set", { clockAheadMs: 8000 });
+  await browser.observe();
   const { answer, ...cost } = await measure(() => browser.observe());
   expect(answer.tree).toContain('button "Now"');
   expect(cost).toEqual({ depth: 1, commands: 1, lookups: ["SESSIONS"] });

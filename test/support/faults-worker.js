@@ -164,9 +164,10 @@ const resettable = (Base) =>
         browserId: kv.get("session")?.browserId,
       };
     }
-    alarm(...input) {
+    async alarm(info) {
+      while (info && state.holdsAlarms) await scheduler.wait(50);
       state.alarms++;
-      return super.alarm(...input);
+      return super.alarm(info);
     }
     faultAlarm() {
       return this.alarm();
@@ -220,7 +221,7 @@ const controls = {
   /**
    * `{launches?, connects?, closes?}`: lists of `{status, body, headers}`, `{hangs}` or `{throws}` for the binding to
    * answer next. `{dropAt?, refuseAt?}`: the commands that drop the socket, or fail, next. `{latencyMs?}`.
-   * `{history?}`: the platform's list of closed browsers.
+   * `{history?}`: the platform's list of closed browsers. `{holdsAlarms?}`: alarms that fall due wait until it is unset.
    */
   set: (_, body) => void Object.assign(state, body),
   /** What happened since the last take: binding requests, uses of other bindings, CDP commands and their depth. */

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll } from "vitest";
+import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { startService } from "./service.ts";
 import { startSite } from "./site.ts";
 
@@ -13,6 +13,11 @@ export function useStack(options = {}) {
       stack.browser ??= await stack.service.open({ ttl_seconds: 3600 });
       await stack.browser.goto(stack.site.page(html));
       return stack.browser;
+    },
+    /** Until the test ends, no alarm reconnects a session that was reset, or adds its heartbeat to what is counted. */
+    async holdAlarms() {
+      onTestFinished(() => stack.service.fault("set", { holdsAlarms: false }));
+      await stack.service.fault("set", { holdsAlarms: true });
     },
   };
   beforeAll(async () => {
