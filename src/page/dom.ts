@@ -22,9 +22,16 @@ export const scrollLeft = getter(Element.prototype, "scrollLeft");
 const parentNode = getter(Node.prototype, "parentNode");
 const openRoot = getter(Element.prototype, "shadowRoot");
 const assignedSlot = getter(Element.prototype, "assignedSlot");
-const { getAttribute, getBoundingClientRect, matches: matchesSelector, querySelectorAll } = Element.prototype;
+const {
+  getAttribute,
+  getAttributeNames,
+  getBoundingClientRect,
+  matches: matchesSelector,
+  querySelectorAll,
+} = Element.prototype;
 
 export const attribute = (element: Element, name: string): string | null => getAttribute.call(element, name);
+export const attributeNamesOf = (element: Element): string[] => getAttributeNames.call(element);
 export const rectOf = (element: Element): DOMRect => getBoundingClientRect.call(element);
 export const matches = (element: Element, selector: string): boolean => matchesSelector.call(element, selector);
 export const isElement = (node: Node): node is Element => nodeType(node) === Node.ELEMENT_NODE;

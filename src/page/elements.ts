@@ -8,8 +8,9 @@ import type { Line } from "../protocol/tree.ts";
 import { closest, isConnected, tagOf } from "./dom.ts";
 import { Refusal } from "./errors.ts";
 import { surfacesOf } from "./hit-test.ts";
-import { elementOfItem, findItems, plainLinkTarget } from "./items.ts";
+import { elementOfItem, findItems } from "./items.ts";
 import { isOwnDoing, noteAction, noteReading, resultsShown } from "./own-actions.ts";
+import { areKnownByAddress, plainLinkTarget } from "./plain-links.ts";
 import { nameOf } from "./read/names.ts";
 import { roleOf } from "./read/roles.ts";
 import { ROW_SELECTOR, textPieces } from "./read/surroundings.ts";
@@ -35,7 +36,7 @@ const NONE: string[] = [];
 const MOST_RETIRED = 2000;
 
 /** On a page with more controls than this, finding every link's row takes as long as the rest of the reading. */
-const MANY_CONTROLS = 400;
+const MANY_CONTROLS = 100;
 
 const byId = new Map<number, Known>();
 const byElement = new WeakMap<Element, Known>();
@@ -143,15 +144,6 @@ function update(known: Known, element: Element, now: Sighting): void {
   if (now.name !== seen.name || !(isPart("subject") && isPart("outline") && isPart("values"))) known.seen = now;
 }
 
-/** Links that only lead to one place, or to anchors, are known by where they lead. */
-function needNoRows(lookAlikes: readonly Entry[]): boolean {
-  const [first] = lookAlikes;
-  return lookAlikes.every(({ line, node }) => {
-    const href = line.href === first?.line.href || /#\w/.test(line.href ?? "") ? plainLinkTarget(node as Element) : "";
-    return href && !byElement.get(node as Element)?.item;
-  });
-}
-
 function identify(all: readonly Entry[], wanted: readonly Entry[], givesIds: boolean, needsRows = false): void {
   const hasRemoved = byId.values().some(({ element }) => !element.deref()?.isConnected);
   // A replacement counts only if it is the one of its kind, so its rivals are read too.
@@ -161,7 +153,10 @@ function identify(all: readonly Entry[], wanted: readonly Entry[], givesIds: boo
     ({ line }) => `${line.role}\n${line.name}`,
   );
   const maySkip = !needsRows && lookAlikes.size > MANY_CONTROLS;
-  const groups = [...lookAlikes.values()].filter((group) => !(maySkip && needNoRows(group)));
+  const hadRow = ({ node }: Entry): boolean => byElement.get(node as Element)?.item !== undefined;
+  const groups = [...lookAlikes.values()].filter(
+    (group) => !maySkip || !areKnownByAddress(group) || group.some(hadRow),
+  );
   hasSkippedRows ||= groups.length < lookAlikes.size;
   findItems(groups, (entry) => read.has(entry));
   const sightings = new Map<Entry, Sighting>();

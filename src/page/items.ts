@@ -9,9 +9,8 @@ import {
   nextSibling,
   parentOf,
   previousSibling,
-  tagOf,
 } from "./dom.ts";
-import { hasHandler } from "./read/clickables.ts";
+import { plainLinkTarget } from "./plain-links.ts";
 import type { Entry, Item } from "./read/walk.ts";
 import { cards, memoized, type Piece, piecesOf } from "./subject-text.ts";
 
@@ -44,16 +43,6 @@ export function piecesOfItem(control: Element, item: Item): Piece[] {
   if (!item.siblings) return own;
   const beside = siblingsOf(element, item.siblings);
   return [...piecesOf(item.siblings < 0 ? beside.reverse() : beside, MOST_PIECES, true), ...own];
-}
-
-/** Where a link leads, if that is all that it does. */
-export function plainLinkTarget(control: Element): string | undefined {
-  const href = tagOf(control) === "a" ? attribute(control, "href") : null;
-  if (!href || /^(#!?$|javascript:)/i.test(href)) return;
-  if (/^#\w/.test(href) && !document.getElementById(href.slice(1))) return;
-  const acts = (name: string): boolean =>
-    /^(role|(data-)?hx-.*|data-(\w+-)?(method|confirm|action|toggle))$/.test(name);
-  return control.getAttributeNames().some(acts) || hasHandler(control) ? undefined : href;
 }
 
 /** The largest ancestor that holds this look-alike and neither of its neighbours: its card, whatever the markup. */

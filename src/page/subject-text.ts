@@ -101,16 +101,16 @@ export function piecesOf(nodes: readonly Node[], most: number, isOwn = false): P
   return pieces.slice(0, most);
 }
 
-let memos: Map<unknown, Map<Element, unknown>> | undefined;
+let memos: Map<unknown, Map<unknown, unknown>> | undefined;
 
 /** Remembers a function's answers for as long as `whileUnchanged` runs. */
-export function memoized<Value>(read: (element: Element) => Value): (element: Element) => Value {
-  return (element) => {
-    if (!memos) return read(element);
-    const answers = memos.get(read) ?? new Map<Element, unknown>();
+export function memoized<Value, Key = Element>(read: (key: Key) => Value): (key: Key) => Value {
+  return (key) => {
+    if (!memos) return read(key);
+    const answers = memos.get(read) ?? new Map<unknown, unknown>();
     memos.set(read, answers);
-    if (!answers.has(element)) answers.set(element, read(element));
-    return answers.get(element) as Value;
+    if (!answers.has(key)) answers.set(key, read(key));
+    return answers.get(key) as Value;
   };
 }
 

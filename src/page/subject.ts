@@ -12,10 +12,12 @@ import {
   lineage,
   matches,
   parentOf,
+  rootOf,
   tagOf,
 } from "./dom.ts";
 import { shownValue } from "./fields.ts";
-import { elementOfItem, piecesOfItem, plainLinkTarget, siblingsOf } from "./items.ts";
+import { elementOfItem, piecesOfItem, siblingsOf } from "./items.ts";
+import { plainLinkTarget } from "./plain-links.ts";
 import { textPieces } from "./read/surroundings.ts";
 import type { Item } from "./read/walk.ts";
 import { HEADING, memoized, type Piece, piecesOf } from "./subject-text.ts";
@@ -55,10 +57,13 @@ const openingPieces = memoized((element) => withoutButtons(piecesOf([element], 6
 
 const levelOf = (heading: Element): number => Number(attribute(heading, "aria-level") ?? tagOf(heading)[1]) || 2;
 
+const headingParents = memoized((root: ParentNode) => new Set(Array.from(root.querySelectorAll(HEADING), parentOf)));
+const mainHeadingsIn = memoized((root: ParentNode) => [...root.querySelectorAll("h1")]);
+
 /** For each child, the headings among the children before it that it still stands under. */
 const sectionsIn = memoized((parent) => {
   const sections = new Map<Element, Element[]>();
-  if (!Element.prototype.querySelector.call(parent, `:scope > :is(${HEADING})`)) return sections;
+  if (!headingParents(rootOf(parent)).has(parent)) return sections;
   let open: Element[] = [];
   for (const child of childrenOf(parent)) {
     const isNew = matches(child, HEADING) && isRendered(child);
@@ -75,7 +80,11 @@ const firstWithText = memoized((parent) => {
   return node && { node, title: piecesOf([node], 3).find(isWords) };
 });
 
-const isHeaderLike = memoized((element) => matches(element, "header,:has(h1)"));
+const isHeaderLike = memoized(
+  (element) =>
+    tagOf(element) === "header" ||
+    mainHeadingsIn(rootOf(element)).some((heading) => heading !== element && contains(element, heading)),
+);
 
 /** What a block stands under. `blocks` counts the plain ones, whose opening words serve as their title. */
 const titlesAbove: (branch: Element) => { text: string; isPlain?: boolean }[] = memoized((branch) => {
@@ -102,8 +111,8 @@ const outlineOf = memoized((block) => {
   return titles.filter((title) => !title.isPlain || nearest.includes(title)).map(({ text }) => text);
 });
 
-const mainHeading = memoized((root) => {
-  const headings = findInLightDom(root, "h1").filter(isRendered);
+const mainHeading = memoized((root: ParentNode) => {
+  const headings = mainHeadingsIn(root).filter(isRendered);
   const heading = headings.find((each) => closest(each, "main")) ?? headings[0];
   return heading ? texts(openingPieces(heading).slice(0, 1)) : [];
 });
@@ -168,7 +177,7 @@ export function surroundingsOf(control: Element, name: string, item: Item | unde
     return { ...common, subject: hasOwnWords ? texts(others(pieces)) : [], outline: [], values: [], isItem: false };
   }
   const { block, branch, pieces } = blockAround(control);
-  const titles = [...mainHeading(document.documentElement), ...outlineOf(branch), ...wordsFurtherOut(block, pieces)];
+  const titles = [...mainHeading(document), ...outlineOf(branch), ...wordsFurtherOut(block, pieces)];
   const form = closest(control, `form,${DIALOG}`) ?? block;
   return {
     ...common,

@@ -66,7 +66,7 @@ export class Reader {
   /** Issues a frame, and reports dialogs, errors and new refs since the last observation. */
   async observe(options: ObserveOptions = {}, cause?: Cause): Promise<Observation> {
     const { state, browser } = this;
-    const kept = state.last?.navigationCount === browser.navigationCount ? state.last.reading : undefined;
+    const kept = state.last?.navigationCount === browser.navigationCount ? state.last.reading.deref() : undefined;
     const wanted = toReadOptions(options);
     const look = (access: TabAccess, settle: SettleRequest | undefined): Promise<CleanReading> =>
       settle

@@ -1,5 +1,5 @@
 // Elements that do something when clicked without saying so by a role.
-import { attribute, childrenOf, closest, rectOf, rootOf, tagOf } from "../dom.ts";
+import { attribute, attributeNamesOf, childrenOf, closest, rectOf, rootOf, tagOf } from "../dom.ts";
 import { elementsTakingDrops, elementsWithListeners } from "../hook/channel.ts";
 
 const LISTS = new Set(["list", "rowgroup", "table", "grid", "tree", "menu", "tablist"]);
@@ -22,9 +22,9 @@ export const isScriptAnchor = (element: Element, tag: string): boolean =>
 export const takesDrops = (element: Element): boolean =>
   elementsTakingDrops.has(element) || attribute(element, "ondrop") !== null;
 
-export function hasHandler(element: Element): boolean {
+export function hasHandler(element: Element, attributeNames = attributeNamesOf(element)): boolean {
   if (elementsWithListeners.has(element)) return true;
-  return Element.prototype.getAttributeNames.call(element).some((name) => {
+  return attributeNames.some((name) => {
     if (name === "tabindex")
       return attribute(element, name) === "0" && attribute(element, "role") === null && tagOf(element) !== "pre";
     return name === "draggable" ? attribute(element, name) === "true" : HANDLERS.test(name);
@@ -33,7 +33,7 @@ export function hasHandler(element: Element): boolean {
 
 /** What makes siblings look like items of one list. */
 export function kindOf(element: Element): string | undefined {
-  const data = Element.prototype.getAttributeNames.call(element).find((name) => /^data-(?!v-)/.test(name));
+  const data = attributeNamesOf(element).find((name) => /^data-(?!v-)/.test(name));
   const mark = attribute(element, "class")?.split(" ")[0] || data;
   return mark && `${tagOf(element)} ${mark}`;
 }

@@ -24,8 +24,8 @@ export interface LastObservation {
   tree: string;
   refs: Set<string>;
   navigationCount: number;
-  /** Enough to answer from while a download holds up the page; left out for a tree that is too large to keep. */
-  reading: CleanReading | undefined;
+  /** Enough to answer from while the page is unchanged, or held up by a download. A large one may be collected. */
+  reading: Pick<WeakRef<CleanReading>, "deref">;
 }
 
 export function cleanLines(

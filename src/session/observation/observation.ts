@@ -47,10 +47,11 @@ function toTarget({ ref, role, name, box, attributes }: RefLine): NonNullable<Ob
 }
 
 export function remember(state: SessionState, reading: CleanReading): void {
-  if (state.last?.reading === reading) return;
+  if (state.last?.reading.deref() === reading) return;
   const { tree, navigationCount } = reading;
   const refs = new Set(refsShown(reading));
-  state.last = { tree, refs, navigationCount, reading: tree.length <= LARGEST_KEPT_TREE ? reading : undefined };
+  const kept = tree.length <= LARGEST_KEPT_TREE ? { deref: () => reading } : new WeakRef(reading);
+  state.last = { tree, refs, navigationCount, reading: kept };
 }
 
 /** Issues a frame, and uses up the errors, dialogs and messages that were waiting unless it is a peek. */
@@ -91,7 +92,7 @@ export function toObservation(
     messages: messages.items,
     scroll: reading.scroll,
     scrollables: shown.flatMap(({ ref, scroll }) => (scroll ? { ref, ...scroll } : NONE)),
-    new_refs: previous?.reading === reading ? [] : refsShown(reading).filter((ref) => !previous?.refs.has(ref)),
+    new_refs: previous?.reading.deref() === reading ? [] : refsShown(reading).filter((ref) => !previous?.refs.has(ref)),
     occluded_refs: lines.flatMap(({ ref, occluded }) => (ref && occluded ? ref : NONE)),
     pagination: paginationOf(lines),
     challenge: reading.challenge && {

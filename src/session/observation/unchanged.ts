@@ -28,7 +28,7 @@ export async function readUnlessUnchanged(
   options: TabReadOptions,
   { raw, clean }: Reads,
 ): Promise<CleanReading> {
-  const kept = last?.navigationCount === access.browser.navigationCount ? last.reading : undefined;
+  const kept = last?.navigationCount === access.browser.navigationCount ? last.reading.deref() : undefined;
   const isWorthIt = kept && kept.tree.length >= SMALLEST_WATCHED_TREE && access.tab.frames.size === 1 && !options.scope;
   if (!isWorthIt) return clean(await raw(options));
 
