@@ -4,9 +4,7 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import http from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { WebSocketServer } from "ws";
 import { DebuggingPipe } from "./debugging-pipe.mjs";
 
 const [program = "", ...flags] = process.argv.slice(2);
@@ -19,6 +17,8 @@ const pipe = new DebuggingPipe(
 const exited = once(browser, "exit");
 
 async function serve() {
+  // Loaded while the browser starts.
+  const [http, { WebSocketServer }] = await Promise.all([import("node:http"), import("ws")]);
   /** @param {{ type: string }} target */
   const isPage = ({ type }) => type === "page";
   while (!(await pipe.send("Target.getTargets")).targetInfos?.some(isPage)) await sleep(10);

@@ -1,10 +1,11 @@
 // Cookies, local storage and IndexedDB, out of a browser and into another.
+
 import storageSource from "../generated/storage.txt";
 import { checkDestination } from "../policy/destination.ts";
+import { TillerError } from "../protocol/errors.ts";
 import type { OriginStorage, ProfileState } from "../protocol/stored-secrets.ts";
 import { within } from "../runtime/deadline.ts";
-import { ignoreFailure, type Protocol } from "./cdp.ts";
-import { PageDocument } from "./page-document.ts";
+import { type Cdp, ignoreFailure, type Protocol } from "./cdp.ts";
 import type { RemoteBrowser } from "./remote-browser.ts";
 import { openSparePage, SPARE_MARK } from "./spare-page.ts";
 
@@ -19,18 +20,35 @@ export interface Capture {
   gaps: string[];
 }
 
+type AskStorage = (method: "read" | "fill", argument: unknown) => Promise<OriginStorage>;
 type Storages = Map<string, OriginStorage | undefined>;
+
+/** The page is Tiller's own and empty, so it needs neither an isolated world nor the agent. */
+async function askSparePage(cdp: Cdp, method: string, argument: unknown): Promise<OriginStorage> {
+  const expression = `${STORAGE.source};globalThis[Symbol.for("${STORAGE.name}")]`;
+  const { objectId } = (await cdp.send("Runtime.evaluate", { expression })).result;
+  const { result, exceptionDetails } = await cdp.send("Runtime.callFunctionOn", {
+    objectId,
+    functionDeclaration: "function(method,argument){return this[method](argument)}",
+    arguments: [{ value: method }, { value: argument }],
+    awaitPromise: true,
+    returnByValue: true,
+  });
+  if (!exceptionDetails) return result.value;
+  const [cause] = (exceptionDetails.exception?.description ?? exceptionDetails.text).split("\n");
+  throw new TillerError("not_actionable", `The profile's storage could not be reached: ${cause}`);
+}
 
 /** Storage is reached only from a page of its origin. A spare page is given empty ones, so that no request is sent. */
 async function atEachOrigin(
   browser: RemoteBrowser,
   origins: string[],
-  work: (document: PageDocument, origin: string) => Promise<OriginStorage | undefined>,
+  work: (ask: AskStorage, origin: string) => Promise<OriginStorage | undefined>,
 ): Promise<Storages> {
   const storages: Storages = new Map();
   if (origins.length === 0) return storages;
   using page = await openSparePage(browser);
-  const { cdp, frameId } = page;
+  const { cdp } = page;
   cdp.on("Fetch.requestPaused", ({ requestId }) => {
     const responseHeaders = [{ name: "content-type", value: "text/html" }];
     const body = btoa('<link rel="icon" href="data:,">');
@@ -39,14 +57,14 @@ async function atEachOrigin(
   await cdp.send("Fetch.enable");
   for (const origin of origins) {
     await cdp.send("Page.navigate", { url: `${origin}/${SPARE_MARK}` });
-    storages.set(origin, await work(new PageDocument(cdp, frameId, () => {}), origin));
+    storages.set(origin, await work((method, argument) => askSparePage(cdp, method, argument), origin));
   }
   return storages;
 }
 
 /** Undefined if the page hangs or has moved on. */
-function readStorage(document: PageDocument, origin: string): Promise<OriginStorage | undefined> {
-  return within(READ_WAIT_MS, document.callPlugin<OriginStorage>(STORAGE, "read", origin)).catch(() => undefined);
+function readStorage(ask: AskStorage, origin: string): Promise<OriginStorage | undefined> {
+  return within(READ_WAIT_MS, ask("read", origin)).catch(() => undefined);
 }
 
 function toCookieParam({
@@ -90,10 +108,12 @@ export async function restoreProfile(browser: RemoteBrowser, profile: ProfileSta
     ),
   );
   const origins = Object.keys({ ...localStorage, ...indexedDB }).filter(
-    (origin) => !checkDestination(new URL(origin), browser.host.policy),
+    (origin) =>
+      (localStorage[origin]?.length || indexedDB[origin]?.length) &&
+      !checkDestination(new URL(origin), browser.host.policy),
   );
-  const storages = await atEachOrigin(browser, origins, (document, origin) =>
-    document.callPlugin(STORAGE, "fill", {
+  const storages = await atEachOrigin(browser, origins, (ask, origin) =>
+    ask("fill", {
       origin,
       localStorage: localStorage[origin] ?? [],
       indexedDB: indexedDB[origin] ?? [],
@@ -107,7 +127,8 @@ export async function captureProfile(browser: RemoteBrowser, known: ProfileState
   const cookies = await readCookies(browser);
   const inTabs = origins.map(async (origin) => {
     const tab = browser.tabs.find(({ url }) => URL.parse(url)?.origin === origin);
-    return [origin, tab && (await readStorage(tab.top.document, origin))] as const;
+    const ask: AskStorage | undefined = tab && ((...call) => tab.top.document.callPlugin(STORAGE, ...call));
+    return [origin, ask && (await readStorage(ask, origin))] as const;
   });
   const storages: Storages = new Map(await Promise.all(inTabs));
   const left = origins.filter((origin) => !storages.get(origin));

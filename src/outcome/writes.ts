@@ -10,7 +10,7 @@ const PASSING_STATUSES = [401, 403, 419, 429, 502, 503];
 
 type Call = Pick<SeenRequest, "method" | "url" | "status" | "failure">;
 
-export const isWrite = ({ method }: Call): boolean => !/^(GET|HEAD|OPTIONS)$/.test(method);
+export const isWrite = ({ method }: Pick<Call, "method">): boolean => !/^(GET|HEAD|OPTIONS)$/.test(method);
 export const hasFailed = ({ status = 0, failure }: Call): boolean => status >= 400 || failure !== undefined;
 export const isUnanswered = ({ status, failure, isCancelled }: SeenRequest): boolean =>
   !(status || failure || isCancelled);

@@ -116,7 +116,7 @@ async function act(
       cause.frame = frame;
     },
     screen({ document }, control, intent) {
-      notes?.setsOff(document, { ...control, intent });
+      notes?.setsOff(document, { ...control, intent }, screening.checksControls);
       return screening.control(access, document, { ...control, intent });
     },
   };
@@ -188,7 +188,9 @@ export async function perform(
     watch = readOnly ? undefined : new StepWatch(state, access, action, cause);
     screening = new Screening(performer, asker, action, options.guard);
     notes =
-      readOnly || asker.kind === "person" ? undefined : new StepNotes(state, access, action, performer.caller.runId);
+      readOnly || asker.kind === "person"
+        ? undefined
+        : new StepNotes(state, access, action, performer.caller.runId, screening.risks);
     const result = await act(performer, access, action, asker, cause, screening, notes);
     if (!watch) return { found, result };
 

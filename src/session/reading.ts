@@ -44,6 +44,8 @@ export class Reader {
   isOnlooker = false;
   /** The page is read as it settles, which spares `observeAfterStep` a round trip. */
   readsOnSettling = false;
+  /** The call changes nothing, so its last reading serves `observeAfterStep` too. */
+  onlyLooks = false;
   #settledReading: CleanReading | undefined;
 
   constructor(state: SessionState, browser: RemoteBrowser, deadline: Deadline) {
@@ -135,9 +137,12 @@ export class Reader {
   /** Reads the page without issuing a frame or using up what the next observation reports. Its refs are real. */
   async read({ maxChars = LIMITS.treeChars, scope, details }: ReadOptions = {}): Promise<Reading> {
     if (scope) this.state.keyring.refuseProbe(scope);
-    return this.#toReading(
-      await this.#settled({}, (access, settle) => this.#readOnce(access, { maxChars, scope, details }, settle)),
+    const reading = await this.#settled({}, (access, settle) =>
+      this.#readOnce(access, { maxChars, scope, details, takeErrors: this.onlyLooks }, settle),
     );
+    if (this.onlyLooks && details && !scope && reading.tree.length <= LIMITS.defaultTreeChars)
+      this.#settledReading = reading;
+    return this.#toReading(reading);
   }
 
   #toReading(reading: CleanReading): Reading {

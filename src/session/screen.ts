@@ -45,6 +45,8 @@ export interface StepGuard {
 
 /** The checks of one step, which may ask several times: before it types, say, and again before it submits. */
 export class Screening {
+  /** Of the controls that it has checked, allowed or not. */
+  readonly risks = new Set<GateRisk>();
   readonly #state: SessionState;
   readonly #caller: Caller;
   readonly #asker: Asker;
@@ -68,14 +70,21 @@ export class Screening {
     this.#guard = guard;
   }
 
+  /** A direct caller has seen the control, and is not second-guessed. */
+  get checksControls(): boolean {
+    return this.#asker.kind !== "caller";
+  }
+
   /** Throws `withheld` for a control that leads where it must not, or that carries a risk which is not allowed. */
   async control(access: TabAccess, document: PageDocument, request: ControlRequest): Promise<void> {
-    if (this.#asker.kind === "caller") return;
+    if (!this.checksControls) return;
     for (const [index, facts] of (await access.ask(document, "facts", request)).entries()) {
       // A direct action is told of a refused destination by its observation.
       if (this.#asker.kind !== "mcp") requireAllowedDestination(this.#state, facts);
       await this.#guard?.checkControl(facts);
-      await this.#gate(facts, gateRisks(facts), () => access.ask(document, "commitment", { ...request, index }));
+      const risks = gateRisks(facts);
+      for (const risk of risks) this.risks.add(risk);
+      await this.#gate(facts, risks, () => access.ask(document, "commitment", { ...request, index }));
     }
   }
 

@@ -29,6 +29,7 @@ export const beginOperation = defineOperation<StepGrants & { url?: string }, Ste
       driver.state.openQuestion = undefined;
       await driver.attachCredentials(credentialIds);
       if (!url) return {};
+      driver.readsOnSettling = true;
       return outcomeEffect(
         await driver.perform(stepOf({ action: { type: "navigate", url } }, variables), { kind: "script" }),
       );

@@ -8,6 +8,7 @@ import { type Loop, type LoopItem, startLoop } from "../../element/loop-items.ts
 import { questionRaised } from "../../element/questions.ts";
 import { describeElement, describeTarget } from "../../element/refusals.ts";
 import { mergeConsequences } from "../../outcome/consequences.ts";
+import { isWrite } from "../../outcome/writes.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { RunError } from "../../protocol/runs.ts";
 import type { RunTarget, ScriptItem } from "../../protocol/script.ts";
@@ -105,7 +106,7 @@ async function doAction(
     found?.healed && written.target ? { from: describeTarget(written.target), to: description ?? "" } : undefined;
   const effect = { ...outcomeEffect(outcome), description, healed };
   // A question that follows a write is about something else, such as a survey.
-  const hasWritten = outcome.consequences?.requests?.some(({ method }) => method !== "GET");
+  const hasWritten = outcome.consequences?.requests?.some(isWrite);
   const after = step.type === "click" && !hasWritten && driver.pageAfterStep;
   if (found && after)
     driver.state.openQuestion = questionRaised(found.control, found.page, new PageControls(after))?.name;
@@ -172,5 +173,7 @@ export async function doScriptStep(context: OperationContext, input: ScriptStepI
   context.driver.liftedRisks = item.allow_risks ?? [];
   if (item.action) return doAction(context, item.action, input);
   if (item.act) return doAct(context, item.act, input);
+  // An extraction's model takes long enough for the page to change.
+  context.driver.onlyLooks = item.extract === undefined;
   return (item.expect ?? item.if) ? doCheck(context, input) : doReading(context, input);
 }

@@ -43,7 +43,7 @@ export interface StepEnding {
 }
 
 export class StepNotes {
-  readonly #risks = new Set<GateRisk>();
+  readonly #risks: Set<GateRisk>;
   readonly #state: SessionState;
   readonly #access: TabAccess;
   readonly #action: Action;
@@ -55,7 +55,8 @@ export class StepNotes {
   #isAtPassword = false;
   #isAtField = false;
 
-  constructor(state: SessionState, access: TabAccess, action: Action, runId: string | undefined) {
+  constructor(state: SessionState, access: TabAccess, action: Action, runId: string | undefined, risks: Set<GateRisk>) {
+    this.#risks = risks;
     this.#state = state;
     this.#access = access;
     this.#action = action;
@@ -73,9 +74,10 @@ export class StepNotes {
     }
   }
 
-  /** The step is about to set off this control. */
-  setsOff(document: PageDocument, request: ControlRequest): void {
+  /** The step is about to set off this control. Unless the gate weighs its risks, they are weighed here. */
+  setsOff(document: PageDocument, request: ControlRequest, isGated: boolean): void {
     if (/^(click_at|answer_banner)$/.test(this.#action.type)) this.#ask(this.#describe("point", document, request));
+    if (isGated) return;
     const facts = document.call("facts", request, this.#expiry);
     this.#ask(facts.then((all) => all.flatMap(gateRisks).map((risk) => this.#risks.add(risk))));
   }
