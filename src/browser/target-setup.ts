@@ -1,4 +1,4 @@
-import socketGuardSource from "../generated/socket-guard.txt";
+import pageGuardSource from "../generated/page-guard.txt";
 import type { DestinationPolicy } from "../policy/destination.ts";
 import { type Cdp, ignoreFailure } from "./cdp.ts";
 import type { BrowserHost } from "./host.ts";
@@ -7,8 +7,8 @@ import { installScripts } from "./page-document.ts";
 /** A worker waits to be let go even when a filter leaves it out, so nothing is left out. */
 const ATTACH_TO_ALL = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true };
 
-function socketGuard(policy: DestinationPolicy): string {
-  return `${socketGuardSource};tillerGuardSockets(${JSON.stringify(policy)})`;
+function pageGuard(policy: DestinationPolicy): string {
+  return `${pageGuardSource};tillerGuard(${JSON.stringify(policy)})`;
 }
 
 /** What holds for the whole browser, for as long as this connection lasts. */
@@ -34,7 +34,7 @@ export async function setUpWorker(
   });
   await Promise.allSettled([
     cdp.send("Target.setAutoAttach", ATTACH_TO_ALL),
-    cdp.send("Runtime.evaluate", { expression: socketGuard(policy) }),
+    cdp.send("Runtime.evaluate", { expression: pageGuard(policy) }),
     cdp.send("Runtime.runIfWaitingForDebugger"),
   ]);
 }
@@ -52,7 +52,7 @@ export async function setUpTarget(cdp: Cdp, { options, policy }: BrowserHost, is
     cdp.send("Page.setLifecycleEventsEnabled", { enabled: true }),
     cdp.send("Page.setInterceptFileChooserDialog", { enabled: true }),
     installScripts(cdp),
-    cdp.send("Page.addScriptToEvaluateOnNewDocument", { source: socketGuard(policy), runImmediately: true }),
+    cdp.send("Page.addScriptToEvaluateOnNewDocument", { source: pageGuard(policy), runImmediately: true }),
     cdp.send("Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1 }),
     cdp.send("Target.setAutoAttach", ATTACH_TO_ALL),
     isPage && cdp.send("Performance.enable"),

@@ -2,6 +2,7 @@
 
 import { useFileInput } from "./act/files.ts";
 import { guardTaintedFields } from "./act/focus.ts";
+import { guardLargeForms } from "./act/form-target.ts";
 import { followRealPointer } from "./act/pointer-events.ts";
 import { watchRealPointer } from "./act/pointer-guard.ts";
 import { guardRealTyping } from "./act/type.ts";
@@ -65,6 +66,7 @@ if (!scope[key]) {
   scope[key] = agent;
   awaitHook();
   guardTaintedFields();
+  guardLargeForms();
   watchOutcomes();
   watchDownloadRequests();
   watchFreezing();

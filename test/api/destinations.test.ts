@@ -140,6 +140,30 @@ describe("in the browser, with private networks off", () => {
     });
   });
 
+  // Each of these bytes takes six characters in a pause, which is then more than a Worker's socket takes.
+  const LARGE = `new File(["\\x01".repeat(6e6)], "large")`;
+  const form = (url) => `Object.assign(document.body.appendChild(document.createElement("form")), { method: "post",
+    action: "${url}", enctype: "multipart/form-data", innerHTML: "<input type=file name=file>" })`;
+  const filled = (url) => `const form = ${form(url)}, files = new DataTransfer();
+    files.items.add(${LARGE}); form.file.files = files.files; form`;
+  test.each([
+    ["fetch", "bad.shop.test", (url) => `fetch("${url}", { method: "POST", body: ${LARGE} })`],
+    ["a Request", "bad.shop.test", (url) => `fetch(new Request("${url}", { method: "POST", body: ${LARGE} }))`],
+    ["XHR", "bad.shop.test", (url) => `const x = new XMLHttpRequest(); x.open("POST", "${url}"); x.send(${LARGE})`],
+    ["a form", "other.test", (url) => `${filled(url)}.requestSubmit()`],
+    ["a form's script, in a new tab", "other.test", (url) => `${filled(url)}.target = "_blank"; form.submit()`],
+  ])("a body of many megabytes does not take %s past the screening", async (_, host, send) => {
+    await show(`<button id=go>Go</button><script>go.onclick = () => { ${send(`${at(host)}/forbidden`)} }</script>`);
+    expect((await browser.click("Go")).errors).toContainEqual(expect.objectContaining({ kind: "destination_refused" }));
+  });
+
+  test("a script still gets the data of a form whose own target would be refused", async () => {
+    await show(`<form method=post action="${at("other.test")}/forbidden"
+      onsubmit="event.preventDefault(); document.title = new FormData(this).get('item')">
+      <input name=item value=Tea><button>Go</button></form>`);
+    expect((await browser.click("Go")).title).toBe("Tea");
+  });
+
   test("a page's own images are not paused, but one that is redirected to a refused host is", async () => {
     const images = Array.from({ length: 20 }, (_, index) => `<img src="/missing-${index}.png">`).join("");
     const strays = ["shop.localhost", "shop.bad.test", "bad.shop.test."].map(

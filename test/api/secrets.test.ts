@@ -342,6 +342,17 @@ describe("a form that posts to another site", () => {
     expect(count()).toBe(0);
   });
 
+  test("with a file that is too large to screen is not sent, and fails its step", async () => {
+    const { url, count } = receiver();
+    const browser = await stack.show(`<form method=post enctype=multipart/form-data>${FIELD}<input type=file name=scan>
+      <button>Stay</button><button formaction="${url}">Go</button></form><script>const files = new DataTransfer();
+      files.items.add(new File(["\\x01".repeat(6e6)], "scan")); document.forms[0].scan.files = files.files</script>`);
+    await browser.type("Password", SECRET);
+    const { steps } = ok(await browser.verb("act", { steps: [{ action: "click", encodedId: browser.ref("Go") }] }));
+    expect(steps).toMatchObject([{ ok: false, code: "secret_not_allowed" }]);
+    expect(count()).toBe(0);
+  });
+
   test("is sent to another host of the same domain, or without the secret", async () => {
     const at = (host) => stack.site.origin.replace("127.0.0.1", host);
     const credentialIds = [await save("Hosted", PLANTED_SECRET, [at("www.shop.test")])];

@@ -163,6 +163,8 @@ export class StepWatch {
     const refusal = browser.lastRefusal;
     if (refusal && refusal !== this.#before.refusal)
       throw withheld({ kind: "destination", risk: refusal.risk }, refusal.message);
+    const keptSecret = this.#seen.errors.find(({ kind }) => kind === "secret_not_allowed");
+    if (keptSecret) throw new TillerError("secret_not_allowed", keptSecret.message);
     if (tab.failure)
       throw new TillerError("navigation_failed", `The step led to a page that could not be loaded: ${tab.failure}.`);
     const { outcome, mayHaveHappened, isUnsent } = this.#judgement;

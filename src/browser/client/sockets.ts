@@ -1,11 +1,8 @@
-// The protocol cannot pause a WebSocket, so the page's own constructor checks the address. It is a function of the
-// policy, which the session object calls.
+// The protocol cannot pause a WebSocket, so the page's own constructor checks the address.
 import { checkRequest, type DestinationPolicy } from "../../policy/destination.ts";
+import { baseUrl, scope } from "./scope.ts";
 
-const scope = globalThis as unknown as Record<string, unknown>;
-
-scope.tillerGuardSockets = (policy: DestinationPolicy): void => {
-  delete scope.tillerGuardSockets;
+export function guardSockets(policy: DestinationPolicy): void {
   const { construct } = Reflect;
   const { URL, DOMException } = globalThis;
   // Nothing gives a shared worker new loaders, so after a reconnection its requests are no longer paused.
@@ -22,7 +19,7 @@ scope.tillerGuardSockets = (policy: DestinationPolicy): void => {
     if (!native) continue;
     const guarded = new Proxy(native, {
       construct(target, [address, ...rest], newTarget) {
-        const url = URL.parse(address, globalThis.document?.baseURI ?? location.href);
+        const url = URL.parse(address, baseUrl());
         if (!url) throw new DOMException("The address is not a URL.", "SyntaxError");
         const refusal = checkRequest(url, policy);
         if (refusal) throw new DOMException(refusal.message, "SecurityError");
@@ -31,4 +28,4 @@ scope.tillerGuardSockets = (policy: DestinationPolicy): void => {
     });
     scope[name] = native.prototype.constructor = guarded;
   }
-};
+}
