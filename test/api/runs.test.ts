@@ -297,6 +297,28 @@ describe("a goal", () => {
     expect(JSON.stringify(model.requests)).not.toMatch(/not-for-the-model|Qz7planted/);
   });
 
+  test("fills several fields for one model call, and puts a secret only into its own", async () => {
+    const fill = (values) => (prompt) => ({
+      action: {
+        type: "fill",
+        fields: Object.entries(values).map(([name, value]) => ({ ref: refOf(prompt, name), value })),
+      },
+    });
+    const form = `<input aria-label=Name id=who><select aria-label=Size id=size><option>Small<option>Large</select>
+      <input type=checkbox aria-label=Gift id=gift><button onclick="note([who.value, size.value, gift.checked])">Send</button>`;
+    const request = { goal: "Send {{who}} a Large Gift", variables: { who: "Ada" } };
+    model.queue(fill({ Name: "{{who}}", Size: "Large", Gift: true }), choose("click", "Send"), {
+      action: { type: "done" },
+    });
+    expect(await runOn(form, request)).toMatchObject({ error: null, usage: { inference_calls: 3 } });
+    expect(await noted()).toEqual(["Ada,Large,true"]);
+
+    model.queue(fill({ Gift: true, Name: "{{secret:desk}}" }));
+    const credential_ids = [await saveCredential("Desk")];
+    const { error } = await runOn(form, { goal: "Sign in with {{secret:desk}}", credential_ids });
+    expect(error.code).toBe("secret_not_allowed");
+  });
+
   test("types a value that the model copied as text, and redacts a secret that it repeats", async () => {
     const credential_ids = [await saveCredential("Forum")];
     const field = `<input aria-label="Post" oninput="note(value.length)">`;

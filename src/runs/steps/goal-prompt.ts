@@ -1,13 +1,15 @@
 // What a model is told at each step of a goal, and what it may answer.
+
 import { z } from "zod";
 import { actionDeclarations } from "../../actions/registry.ts";
+import type { PageControls } from "../../element/controls.ts";
 import { fence } from "../../protocol/fence.ts";
 import type { Observation } from "../../protocol/observation.ts";
 import { cutText } from "../../protocol/tree.ts";
 import type { RunVariables } from "../records.ts";
 import { withFencedVariables } from "../script.ts";
 
-/** The actions that a model may choose. Each is offered with the parameters that it declares. */
+/** What a model may choose, with the parameters that each declares. It sees no positions, so none takes a point. */
 const OFFERED = "click type select check press hover scroll drag find wait navigate back switch_tab upload pdf".split(
   " ",
 );
@@ -24,6 +26,23 @@ const MOVES = actionDeclarations
 function describeField([name, schema]: [string, z.ZodType]): string {
   const { enum: choices } = z.toJSONSchema(schema, { unrepresentable: "any" });
   return `,"${name}"${schema.safeParse(undefined).success ? "?" : ""}${choices ? `:${choices.join("|")}` : ""}`;
+}
+
+/** Several fields for one model call. Each becomes a step of its own, and meets the checks of one. */
+const fillChoice = z.object({
+  type: z.literal("fill"),
+  fields: z.array(z.object({ ref: z.string(), value: z.union([z.string(), z.boolean()]) })).min(1),
+});
+
+export function movesOf(action: Decision["action"], page: PageControls): Decision["action"][] {
+  const { fields } = fillChoice.safeParse(action).data ?? {};
+  if (!fields) return [action];
+  return fields.map(({ ref, value }) => {
+    if (typeof value === "boolean") return { type: "check", ref, checked: value };
+    return page.withRef(ref)?.line.options
+      ? { type: "select", ref, values: [value] }
+      : { type: "type", ref, text: value };
+  });
 }
 
 export interface Decision {
@@ -51,8 +70,8 @@ export function systemPrompt(offer: Offer): string {
 "note" is all that you will remember of this page: say what you are doing, and copy any facts that the goal asks for.\
 ${offer.gathersRows ? ABOUT_ROWS : ""}
 "action" is one of:
-${moves.join(" ")}
-find searches a page that is cut short. navigate opens a URL that the goal or the page gives.
+${moves.join(" ")} {"type":"fill","fields":[{"ref","value"}]}
+fill sets several fields, each to a text, an option, true or false. find searches a page that is cut short. navigate opens a URL that the goal or the page gives.
 {"type":"done","answer"} only when the page shows that the goal is reached. {"type":"give_up","reason"} if it cannot be.
 A ref is written like "e12" and must come from the page below. To type a {{variable}} or a {{secret:...}} or \
 {{totp:...}} placeholder of the goal, write it exactly as the goal does.
@@ -69,6 +88,7 @@ export function decisionSchema(offer: Offer): z.ZodType<Decision> {
     action: z.discriminatedUnion("type", [
       z.object({ type: z.literal("done"), answer: z.string().optional() }),
       z.object({ type: z.literal("give_up"), reason: z.string().optional() }),
+      fillChoice,
       ...actions,
     ]),
   }) as z.ZodType<Decision>;

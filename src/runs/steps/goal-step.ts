@@ -16,7 +16,15 @@ import type { OperationContext } from "../../session/operation.ts";
 import { type StepOutcome, succeeded } from "../../session/perform.ts";
 import { stepOf } from "../script.ts";
 import { type DoneStep, deedOf, doneBy, memoryOf, refuseRepeat } from "./earlier-steps.ts";
-import { type Decision, decisionSchema, describeGoal, describePage, recall, systemPrompt } from "./goal-prompt.ts";
+import {
+  type Decision,
+  decisionSchema,
+  describeGoal,
+  describePage,
+  movesOf,
+  recall,
+  systemPrompt,
+} from "./goal-prompt.ts";
 import { GoalResult } from "./goal-result.ts";
 import type { PageRows } from "./goal-rows.ts";
 import type { StepEffect, StepGrants } from "./report.ts";
@@ -133,7 +141,8 @@ export async function doGoalStep(context: OperationContext, input: GoalStepInput
       filename: (await describeFile(context.env, context.caller.accountId, id)).filename,
     })),
   );
-  const agent = new GoalAgent(context, input, await context.driver.finder.freshPage());
+  const controls = await context.driver.finder.freshPage();
+  const agent = new GoalAgent(context, input, controls);
   const { state } = agent;
   const history = [...state.replayed, ...input.history];
   const asked = await inference.fitted(async () => {
@@ -179,7 +188,7 @@ export async function doGoalStep(context: OperationContext, input: GoalStepInput
   }
   const shown = { url: page.url, tree: `${page.scroll.above}\n${page.tree}` };
   const { turn, rows } = await result.gatherAround(decision, page, state, () =>
-    takeTurn(agent, shown, { moves: [action], isLast: false }, input.moves),
+    takeTurn(agent, shown, { moves: movesOf(action, controls), isLast: false }, input.moves),
   );
   const name = page.targets?.find(({ ref }) => ref === action.ref)?.name;
   const outcome = turn.error ? `failed: ${turn.error.message}` : (JSON.stringify(agent.outcome?.result) ?? "ok");
