@@ -16,7 +16,8 @@ export const EXIT_HELP = `Exit codes:
   1  the page, the act or the run failed    5  no such browser, run or file
   2  the command is wrong                   6  the service is unreachable or busy
   3  the element is gone or unusable        7  it may have had its effect: look first
-  4  refused: key, quota, gate or address   8  the run waits for an answer`;
+  4  refused: key, quota, gate or address   8  the run waits for an answer
+130  interrupted`;
 
 const CODES_BY_EXIT: [number, ErrorCode[]][] = [
   [EXIT.usage, ["invalid_request", "too_large"]],

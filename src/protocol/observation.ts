@@ -47,7 +47,13 @@ export const target = z.object({
 });
 export type Target = z.output<typeof target>;
 
-const tab = z.object({ id: z.string(), url: z.string(), title: z.string(), active: z.boolean(), new: z.boolean() });
+const tab = z.object({
+  id: z.string(),
+  url: z.string(),
+  title: z.string(),
+  active: z.boolean(),
+  new: z.boolean().describe("A page opened it, and it has not been active yet"),
+});
 export type TabInfo = z.output<typeof tab>;
 
 const download = z.object({
@@ -90,7 +96,7 @@ export const observation = z.object({
   navigation: z.object({
     load_state: z.enum(["loading", "domcontentloaded", "load"]),
     pending_requests: z.int(),
-    is_pdf: z.boolean(),
+    is_pdf: z.boolean().describe("The last navigation gave a PDF"),
   }),
   errors: z.array(pageError),
   messages: z.array(pageMessage).describe("Alerts, status messages and toasts, also those that have gone again"),
@@ -99,13 +105,15 @@ export const observation = z.object({
   scrollables: z.array(
     z.object({ ref: z.string(), above: z.number(), below: z.number(), left: z.number(), right: z.number() }),
   ),
-  new_refs: z.array(z.string()),
-  occluded_refs: z.array(z.string()),
+  new_refs: z.array(z.string()).describe("Those that the last observation did not show"),
+  occluded_refs: z.array(z.string()).describe("Controls that something covers, such as a dialog"),
   pagination: pagination.nullable(),
   challenge: challenge.nullable(),
-  sizes: z.record(z.string(), size),
-  occlusion_check: z.enum(["full", "partial", "skipped"]),
-  secrets: z.array(z.string()),
+  sizes: z.record(z.string(), size).describe("For each bounded field, how much was returned of how much"),
+  occlusion_check: z
+    .enum(["full", "partial", "skipped"])
+    .describe("Whether every control in view was checked for a cover"),
+  secrets: z.array(z.string()).describe("The names that {{secret:name}} may use in this session"),
 });
 export type Observation = z.output<typeof observation>;
 

@@ -79,6 +79,7 @@ class ObservationTab(TypedDict):
     title: str
     active: bool
     new: bool
+    """A page opened it, and it has not been active yet"""
 
 
 class ObservationDialog(TypedDict):
@@ -102,6 +103,7 @@ class ObservationNavigation(TypedDict):
     load_state: Literal["loading", "domcontentloaded", "load"]
     pending_requests: int
     is_pdf: bool
+    """The last navigation gave a PDF"""
 
 
 class ObservationError(TypedDict):
@@ -163,12 +165,17 @@ class Observation(TypedDict):
     scroll: ObservationScroll
     scrollables: list[ObservationScrollable]
     new_refs: list[str]
+    """Those that the last observation did not show"""
     occluded_refs: list[str]
+    """Controls that something covers, such as a dialog"""
     pagination: ObservationPagination | None
     challenge: ObservationChallenge | None
     sizes: dict[str, ObservationSize]
+    """For each bounded field, how much was returned of how much"""
     occlusion_check: Literal["full", "partial", "skipped"]
+    """Whether every control in view was checked for a cover"""
     secrets: list[str]
+    """The names that {{secret:name}} may use in this session"""
 
 
 class PreviewText(TypedDict):
@@ -203,12 +210,17 @@ class Preview(TypedDict):
     scroll: ObservationScroll
     scrollables: list[ObservationScrollable]
     new_refs: list[str]
+    """Those that the last observation did not show"""
     occluded_refs: list[str]
+    """Controls that something covers, such as a dialog"""
     pagination: ObservationPagination | None
     challenge: ObservationChallenge | None
     sizes: dict[str, ObservationSize]
+    """For each bounded field, how much was returned of how much"""
     occlusion_check: Literal["full", "partial", "skipped"]
+    """Whether every control in view was checked for a cover"""
     secrets: list[str]
+    """The names that {{secret:name}} may use in this session"""
     texts: NotRequired[list[PreviewText]]
     image: PreviewImage
 
@@ -236,7 +248,7 @@ class Provenance(TypedDict):
     """Of the saved plan that an act followed or made; see /v1/plans"""
     healApplied: bool
     inferenceCalls: int
-    """Requests that reached a model, repairs and retries included"""
+    """Requests that a model worked on, repairs included"""
     tier: Literal["performance", "sovereign"] | None
     """Null when no model ran"""
     world: Literal["extension", "cdp"]

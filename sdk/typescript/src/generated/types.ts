@@ -105,6 +105,7 @@ export interface ObservationTab {
   url: string;
   title: string;
   active: boolean;
+  /** A page opened it, and it has not been active yet */
   new: boolean;
 }
 
@@ -128,6 +129,7 @@ export interface ObservationDownload {
 export interface ObservationNavigation {
   load_state: "loading" | "domcontentloaded" | "load";
   pending_requests: number;
+  /** The last navigation gave a PDF */
   is_pdf: boolean;
 }
 
@@ -189,12 +191,17 @@ export interface Observation {
   outcome?: Outcome;
   scroll: ObservationScroll;
   scrollables: ObservationScrollable[];
+  /** Those that the last observation did not show */
   new_refs: string[];
+  /** Controls that something covers, such as a dialog */
   occluded_refs: string[];
   pagination: ObservationPagination | null;
   challenge: ObservationChallenge | null;
+  /** For each bounded field, how much was returned of how much */
   sizes: Record<string, ObservationSize>;
+  /** Whether every control in view was checked for a cover */
   occlusion_check: "full" | "partial" | "skipped";
+  /** The names that {{secret:name}} may use in this session */
   secrets: string[];
 }
 
@@ -229,12 +236,17 @@ export interface Preview {
   outcome?: Outcome;
   scroll: ObservationScroll;
   scrollables: ObservationScrollable[];
+  /** Those that the last observation did not show */
   new_refs: string[];
+  /** Controls that something covers, such as a dialog */
   occluded_refs: string[];
   pagination: ObservationPagination | null;
   challenge: ObservationChallenge | null;
+  /** For each bounded field, how much was returned of how much */
   sizes: Record<string, ObservationSize>;
+  /** Whether every control in view was checked for a cover */
   occlusion_check: "full" | "partial" | "skipped";
+  /** The names that {{secret:name}} may use in this session */
   secrets: string[];
   texts?: PreviewText[];
   image: PreviewImage;
@@ -262,7 +274,7 @@ export interface Provenance {
   /** Of the saved plan that an act followed or made; see /v1/plans */
   planId?: string;
   healApplied: boolean;
-  /** Requests that reached a model, repairs and retries included */
+  /** Requests that a model worked on, repairs included */
   inferenceCalls: number;
   /** Null when no model ran */
   tier: "performance" | "sovereign" | null;
