@@ -18,6 +18,10 @@ const DOWNLOAD_LAYOUTS = {
 /** Even a headless browser renders its own toolbar's popups, which takes a second of CPU at each launch. */
 export const UNSEEN_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup";
 
+/** A headless browser otherwise says that it has none, and pages then show what they would on a phone. */
+const HAS_MOUSE =
+  "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
+
 /** @param {string} text */
 const shellQuote = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
 
@@ -33,7 +37,12 @@ export function useBrowser(browser, cacheDir) {
   const [platform, executable] =
     DOWNLOAD_LAYOUTS[`${process.platform}-${process.arch}`] ?? stop("Tiller runs locally on Linux, macOS and WSL.");
   const shim = path.join(cacheDir, ".wrangler/chrome", `${platform}-${version}`, executable);
-  const flags = ["--disable-component-update", "--disable-quic", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];
+  const flags = [
+    "--disable-component-update",
+    "--disable-quic",
+    HAS_MOUSE,
+    ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+  ];
   // Most tests do without the relay that hides the debugging port, which would take a tenth of their time.
   const relay = process.env.TESTS_OPEN_DEBUGGING_PORT ? [] : [process.execPath, PRIVATE_BROWSER];
   const script = `#!/bin/sh

@@ -11,16 +11,22 @@ export interface FilledTarget extends RunTarget {
   isRecordName?: boolean;
 }
 
-function isInRow({ line, subject, values }: Control, { row, row_match = "words" }: RunTarget): boolean {
+function isInRow({ name, line, subject, values }: Control, target: RunTarget): boolean {
+  const { row, row_match = "words" } = target;
   const { row: text = "", rowWithValues = "", parts = [] } = line.details ?? {};
   const lines = subject.map(fold);
-  // A part that the subject does not bear out has been redacted there.
+  // A part that the subject or the name does not bear out has been redacted there.
   const ownParts = parts.map(fold).filter((part) => lines.some((each) => each.includes(part)));
+  const nameParts = (line.details?.nameParts ?? []).map(fold).filter((part) => fold(name).includes(part));
   const cells = [...lines, ...values.map(fold), ...ownParts];
   const [first = ""] = lines;
   return [row ?? []].flat().every((wanted, index) => {
     if (row_match === "words") return [text, rowWithValues, subject.join(" ")].some((each) => hasWords(each, wanted));
     const cell = fold(wanted);
+    // A card is its own row, and the words around it are its neighbours'.
+    const isCard =
+      target.contains && hasWords(target.name ?? "", wanted) && (nameParts.length > 1 || fold(name) === cell);
+    if (isCard && row_match === "cell") return [...nameParts, fold(name)].includes(cell);
     const opensRow = (): boolean =>
       first === cell ||
       (ownParts.includes(cell) && [first, first.replace(/^[^\p{L}\p{N}]+/u, "")].some((text) => text.startsWith(cell)));

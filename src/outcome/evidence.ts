@@ -44,6 +44,8 @@ export interface AimedForm {
 export interface FormState {
   key: string;
   invalid: InvalidField[];
+  /** The error messages that show in it. */
+  errors?: string[];
   /** It shows the same fields, and has not been emptied. */
   isKept: boolean;
 }
@@ -67,6 +69,8 @@ export interface Review {
   /** The aimed form if it is still there; on a new page, every form. */
   forms: FormState[];
   unmoved?: UnmovedControl;
+  /** The text of a dialog that the action opened, and that only tells something. */
+  announcement?: string;
   /** Why the browser refused to send the form. */
   unsent?: string;
 }

@@ -3,7 +3,7 @@ import type { DialogInfo, Outcome, PageError } from "../protocol/outcome.ts";
 import { cutText, quote } from "../protocol/tree.ts";
 import type { Evidence } from "./evidence.ts";
 import { type Objection, objectionsIn, type Situation, situationOf, toneOf } from "./objections.ts";
-import { describeAnswer, hasFailed, isWrite, type Writes, writesAmong } from "./writes.ts";
+import { describeAnswer, hasFailed, isWrite, onlyAsks, type Writes, writesAmong } from "./writes.ts";
 
 const MOST_QUOTES = 5;
 const LONGEST_QUOTE = 300;
@@ -17,6 +17,8 @@ export interface Judgement {
   complaints?: string[];
   /** The step was turned down in a way that leaves open whether the site made the change. */
   mayHaveHappened?: boolean;
+  /** It is unknown, and the site has said or answered something against it. */
+  isDoubted?: boolean;
   /** It was the browser that turned it down, and not the site. */
   isUnsent?: boolean;
 }
@@ -75,11 +77,16 @@ const failedWrite: Rule = (facts) => {
   const [failed] = writes.failed;
   if (!failed) return;
   const reason = sentences(describeAnswer(failed), siteWords(facts));
-  const isSure = writes.accepted.length === 0 || failed.isDocument || objections.some(({ isFirm }) => isFirm);
-  if (!isSure) return unknown(`${reason} Another request of the same step was accepted.`);
+  const hasAccepted = writes.accepted.some((write) => onlyAsks(failed) || !onlyAsks(write));
+  const isSure = !hasAccepted || failed.isDocument || objections.some(({ isFirm }) => isFirm);
+  if (!isSure)
+    return {
+      ...unknown(`${reason} Another request of the same step was accepted.`),
+      isDoubted: evidence.intent !== "edit",
+    };
   // While text is being typed, pages check it and save drafts.
   if (evidence.intent === "edit") return unknown(reason);
-  const mayHaveHappened = (failed.status ?? 500) >= 500 || writes.accepted.length > 0;
+  const mayHaveHappened = (failed.status ?? 500) >= 500 || hasAccepted;
   return { ...rejected(`The site turned the step down. ${reason}`), complaints: textsOf(objections), mayHaveHappened };
 };
 
@@ -104,12 +111,9 @@ const objectingPage: Rule = ({ evidence, objections, situation }) => {
   const isPraised = praise.some(({ isRepeat }) => !isRepeat) || (praise.length > 0 && situation.isSentOn);
   if (firm.length > 0 && !isPraised)
     return { ...rejected(sentences("The site turned the step down.", held(firm))), complaints: textsOf(firm) };
-  return unknown(
-    sentences(
-      "The site may not have accepted the step.",
-      held([...objections, ...praise.map(({ text }) => ({ text, isFirm: false }))]),
-    ),
-  );
+  const said = held([...objections, ...praise.map(({ text }) => ({ text, isFirm: false }))]);
+  const isDoubted = !isPraised && !situation.isSentOn;
+  return { ...unknown(sentences("The site may not have accepted the step.", said)), isDoubted };
 };
 
 const unansweredWrite: Rule = ({

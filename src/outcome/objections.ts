@@ -1,6 +1,6 @@
 // What the page itself holds against a step: its messages and the marks on its fields.
 import type { Evidence, FormState, InvalidField, Notice, Tone } from "./evidence.ts";
-import { toneOfWords } from "./wording.ts";
+import { isOnlyBadNews, toneOfWords } from "./wording.ts";
 import { hasFailed, isRedirect, type Writes } from "./writes.ts";
 
 /** A firm objection turns the step down. A doubtful one leaves it unknown. */
@@ -101,6 +101,9 @@ function weighNotice(notice: Notice, situation: Situation, { complaints, aimed }
   if (notice.isRepeat && !isOnNewPage && (hasSent || !attempt)) return attempt || hasSent ? "doubtful" : undefined;
   if (notice.tone === "error") return weighError(notice, situation);
   if (notice.tone !== "warning") return weighUntoned(notice, situation);
+  // Some sites style a refusal as a warning.
+  const isFormBack = form && attempt === "surely" && !isSentOn && (isOnNewPage || !hasSent);
+  if (isFormBack && !notice.isPartOfMore && isOnlyBadNews(notice.text)) return "firm";
   return hasSent || attempt === "surely" || (notice.kind === "flash" && !isOnNewPage) ? "doubtful" : undefined;
 }
 
@@ -113,8 +116,20 @@ function weighField({ isOld, isEmpty }: InvalidField, situation: Situation, { ha
   return hasChanged ? "doubtful" : "firm";
 }
 
+/** An error that typing brought up still stands, and the button beside it sent nothing. */
+function weighStandingError({ attempt, hasSent, isOnNewPage }: Situation, { requests }: Evidence): Weight {
+  if (hasSent || isOnNewPage) return;
+  return attempt === "surely" && requests.length === 0 ? "firm" : "doubtful";
+}
+
+/** A plain click may have been meant to show an error, as in a log. */
+function weighAnnouncement(text: string, { hasSent, isAccepted, isUpload }: Situation, { aimed }: Evidence): Weight {
+  if (!isOnlyBadNews(text)) return;
+  return !isAccepted && (aimed || hasSent || isUpload) ? "firm" : "doubtful";
+}
+
 export function objectionsIn(evidence: Evidence, situation: Situation): Objection[] {
-  const { notices, remarks, dialogs } = evidence;
+  const { notices, remarks, dialogs, announcement: told } = evidence;
   const alerts = dialogs
     .filter(({ type }) => type === "alert")
     .map(({ message }): Notice => ({ role: "alert", kind: "banner", text: message }));
@@ -128,6 +143,10 @@ export function objectionsIn(evidence: Evidence, situation: Situation): Objectio
       ...invalid,
       weight: weighField(invalid, situation, evidence),
     })),
+    ...(situation.form?.errors ?? [])
+      .filter((text) => !notices.some((notice) => text.includes(notice.text)))
+      .map((text) => ({ weight: weighStandingError(situation, evidence), text })),
+    ...(told ? [{ weight: weighAnnouncement(told, situation, evidence), text: told }] : []),
     ...remarks.map((text) => ({ weight: isUnsent && toneOfWords(text) === "error" ? "doubtful" : undefined, text })),
   ];
   return weighed.flatMap(({ weight, ...objection }) => (weight ? { ...objection, isFirm: weight === "firm" } : []));

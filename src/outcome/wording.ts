@@ -44,3 +44,7 @@ export function toneOfWords(text: string): "error" | "success" | undefined {
   if (SUCCESS.test(words)) return NEGATION.test(words) ? undefined : "success";
   return OBSTACLE.test(words) ? "error" : undefined;
 }
+
+/** "Saved, but the email failed" is no refusal. */
+export const isOnlyBadNews = (text: string): boolean =>
+  toneOfWords(text) === "error" && !(SUCCESS.test(fold(text)) && !NEGATION.test(fold(text)));

@@ -5,6 +5,9 @@ import type { SeenRequest } from "./evidence.ts";
 const TELEMETRY =
   /(?<![a-z])(analytics?|beacons?|collect|telemetry|track(ing)?|metrics|rum|pixel|ping|heartbeat|sentry|vitals|stats|log|csp-report)(?![a-z])[^/]*(\/(v\d+|events?|batch|clicks?))*\/?$/i;
 
+/** A question that is sent by POST, as when a page fetches its list again. */
+const QUERY = /[/_.-](filter|search|query|count|list|paginate|lookup)\/?$/i;
+
 /** After these a page may try again by itself, as when it has renewed a token. */
 const PASSING_STATUSES = [401, 403, 419, 429, 502, 503];
 
@@ -16,6 +19,9 @@ export const isUnanswered = ({ status, failure, isCancelled }: SeenRequest): boo
   !(status || failure || isCancelled);
 export const isRedirect = ({ status = 0 }: Call): boolean => status >= 300 && status < 400 && status !== 304;
 export const endpointOf = ({ method, url }: Call): string => `${method} ${url.split(/[?#]/, 1)[0]}`;
+
+export const onlyAsks = ({ method, url }: Call): boolean =>
+  method === "POST" && QUERY.test(URL.parse(url)?.pathname ?? "");
 
 function isIncidental({ url, isDocument, failsAnyway }: SeenRequest): boolean {
   return !isDocument && (failsAnyway || TELEMETRY.test(URL.parse(url)?.pathname ?? ""));

@@ -21,6 +21,7 @@ import { takeSeen, watchOutcomes } from "./outcome/review.ts";
 import { watchEdits } from "./own-actions.ts";
 import { adoptShadowRoot, takeShadowSuspects } from "./read/shadow-suspects.ts";
 import { visibleCopy } from "./read/text.ts";
+import { acceptForeignNodes } from "./realms.ts";
 
 const token = crypto.getRandomValues(new Uint32Array(3)).join("-");
 
@@ -64,6 +65,7 @@ const key = Symbol.for("tiller.agent");
 // After a reconnection the script comes again, and the first copy holds the ids.
 if (!scope[key]) {
   scope[key] = agent;
+  acceptForeignNodes();
   awaitHook();
   guardTaintedFields();
   guardLargeForms();

@@ -11,7 +11,7 @@ import { surfacesOf } from "./hit-test.ts";
 import { piecesOfItem } from "./items.ts";
 import { HINTS, hintsOf } from "./read/surroundings.ts";
 import { checkStateOf } from "./read/toggles.ts";
-import { partsOfSubject } from "./subject.ts";
+import { partsOfName, partsOfSubject } from "./subject.ts";
 import { whileUnchanged } from "./subject-text.ts";
 
 const MOST_CELLS = 12;
@@ -91,6 +91,7 @@ function describe(own: Live): ChosenElement {
   return {
     role,
     name,
+    nameParts: partsOfName(element, name),
     cells,
     isItem,
     rivals: rivalsOf(own, cells, alike),

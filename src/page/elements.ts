@@ -144,13 +144,19 @@ function update(known: Known, element: Element, now: Sighting): void {
   if (now.name !== seen.name || !(isPart("subject") && isPart("outline") && isPart("values"))) known.seen = now;
 }
 
+/** "Select task 3" and "Select task 4" are one control in two rows. */
+function likenessOf({ line: { role, name } }: Entry): string {
+  const isNumbered = (role === "checkbox" || role === "button") && /^\p{L}\D+\d+$/u.test(name);
+  return `${role}\n${isNumbered ? name.replace(/\d+$/, "#") : name}`;
+}
+
 function identify(all: readonly Entry[], wanted: readonly Entry[], givesIds: boolean, needsRows = false): void {
   const hasRemoved = byId.values().some(({ element }) => !element.deref()?.isConnected);
   // A replacement counts only if it is the one of its kind, so its rivals are read too.
   const read = new Set([...(hasRemoved ? all : []), ...wanted].filter(({ needsId }) => needsId));
   const lookAlikes = Map.groupBy(
     all.filter(({ line }) => line.target),
-    ({ line }) => `${line.role}\n${line.name}`,
+    likenessOf,
   );
   const maySkip = !needsRows && lookAlikes.size > MANY_CONTROLS;
   const hadRow = ({ node }: Entry): boolean => byElement.get(node as Element)?.item !== undefined;

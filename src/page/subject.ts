@@ -162,6 +162,12 @@ export function partsOfSubject(control: Element, subject: readonly string[], ite
   return textNodesOf(elementOfItem(control, item)).filter((text) => /[\p{L}\p{N}]/u.test(text) && isPart(text));
 }
 
+/** The separate texts of a control that is a whole row or card, and so is named by all that it shows. */
+export function partsOfName(control: Element, name: string): string[] {
+  if (!name.includes(" ") || childrenOf(control).length === 0) return [];
+  return textNodesOf(control).filter((text) => text !== name && /[\p{L}\p{N}]/u.test(text) && name.includes(text));
+}
+
 export function surroundingsOf(control: Element, name: string, item: Item | undefined): Surroundings {
   const common = { inDialog: closest(control, DIALOG) !== undefined, leadsTo: plainLinkTarget(control) };
   const others = (pieces: Piece[]): Piece[] => pieces.filter(({ text }) => text !== name);

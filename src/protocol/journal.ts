@@ -17,6 +17,8 @@ export interface Rivals {
 export interface ChosenElement {
   role: string;
   name: string;
+  /** The separate texts that its name is made of, if there are several. */
+  nameParts?: string[];
   /** The texts of its row or card, or else those nearest to it. */
   cells: string[];
   isItem: boolean;
@@ -53,6 +55,14 @@ export interface NewText {
   row?: { role: string; title: string };
   /** What was typed or chosen, is in it, and was nowhere on the page before. */
   echoes?: string[];
+  /** It was there before, with other numbers. */
+  isRecount?: boolean;
+}
+
+/** What a `wait` was for. */
+export interface AwaitedText {
+  text?: string;
+  text_gone?: string;
 }
 
 /** What followed a step, up to the next one. */
@@ -65,6 +75,7 @@ export interface Aftermath {
   hasDownload: boolean;
   /** How long the caller waited before going on. */
   waitedMs: number;
+  awaited?: AwaitedText[];
 }
 
 export interface JournalEntry {
@@ -80,6 +91,8 @@ export interface JournalEntry {
   credentialIds: string[];
   /** The site accepted a request that changes something. */
   hasWritten: boolean;
+  /** Its outcome was unknown, with something against it. */
+  isDoubted?: boolean;
   /** "rejected": the site turned it down. "broken": it failed part of the way. "idle": nothing came of it. */
   fate?: "rejected" | "broken" | "idle";
   aftermath?: Aftermath;

@@ -37,6 +37,9 @@ export const runRequest = z
     callback_url: urlText.optional().describe("Receives the finished run as a signed POST"),
     on_withheld: choice(["fail", "ask"]).optional().describe("ask: wait for a person to approve a withheld step"),
     on_challenge: choice(["fail", "ask"]).optional().describe("ask: wait for a person to answer a challenge"),
+    on_doubt: choice(["continue", "fail"])
+      .optional()
+      .describe("fail: end with outcome_unknown at an action that the site may have turned down"),
     wait_timeout_seconds: seconds.optional().describe("How long each question may wait for its answer; 900 by default"),
     trace: z.boolean().optional().describe("Keep a screenshot of every step, and not only of one that fails"),
     ...creationOptions,

@@ -21,6 +21,8 @@ export interface LineDetails {
   surroundings: Surroundings;
   /** The separately marked-up texts within its subject's lines. */
   parts?: string[];
+  /** The same of its name. */
+  nameParts?: string[];
   /** The visible text of the table row, list item or card around it; empty if there is none. */
   row: string;
   /** The same with what its fields hold, if they hold anything. */

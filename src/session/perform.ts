@@ -9,7 +9,7 @@ import type { Caller } from "../protocol/caller.ts";
 import { type Effect, hasCode, TillerError } from "../protocol/errors.ts";
 import { parseInput } from "../protocol/input.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import type { Observation, ObserveOptions } from "../protocol/observation.ts";
+import type { FindResult, Observation, ObserveOptions } from "../protocol/observation.ts";
 import type { Consequences } from "../protocol/outcome.ts";
 import type { DestinationRisk, GateRisk } from "../protocol/session.ts";
 import type { Finder, FindOptions, Found } from "./finder.ts";
@@ -41,6 +41,8 @@ export interface StepOutcome {
   observation?: Observation;
   /** What it caused, whether or not it failed. */
   consequences?: Consequences;
+  /** Its outcome is unknown, and the site has said or answered something against it. */
+  isDoubted?: boolean;
 }
 
 type Performer = Reader & { caller: Caller; finder: Finder; effect: Effect; liftedRisks: readonly GateRisk[] };
@@ -48,17 +50,25 @@ type Performer = Reader & { caller: Caller; finder: Finder; effect: Effect; lift
 /** A caller who names a ref has seen the control, and is told what happened by the next observation. */
 const isDirect = ({ kind }: Asker): boolean => kind === "caller" || kind === "mcp" || kind === "person";
 
-async function resolve({ finder }: Performer, step: Step, options: PerformOptions, found: Found[]): Promise<Action> {
+/** A text may answer clicks with nothing to show for it. The tree gives it no ref, but a search does. */
+async function refOf(performer: Performer, { ref, role, name }: Found["control"]): Promise<string> {
+  if (ref) return ref;
+  const search =
+    role === "text" && (await perform(performer, { type: "find", role, name, max: 1000 }, { kind: "script" }, {}));
+  const [match, rival] =
+    (search && (search.result as FindResult | undefined)?.matches.filter((each) => each.name === name)) || [];
+  if (match && !rival) return match.ref;
+  throw new TillerError("not_actionable", `A ${role} cannot be acted on. Name a control in the target.`);
+}
+
+async function resolve(performer: Performer, step: Step, options: PerformOptions, found: Found[]): Promise<Action> {
   const targets = targetsOf(step);
   if (targets.length === 0) return step as Action;
   for (const target of targets) {
-    found.push(await finder.find(target, options));
+    found.push(await performer.finder.find(target, options));
     options.vet?.(found.at(-1) as Found, found.length > 1);
   }
-  const refs = found.map(({ control: { ref, role } }) => {
-    if (ref) return ref;
-    throw new TillerError("not_actionable", `A ${role} cannot be acted on. Name a control in the target.`);
-  });
+  const refs = await Array.fromAsync(found, ({ control }) => refOf(performer, control));
   return parseInput(
     actionSchema,
     withRefs(step, () => refs.shift() as string),
@@ -205,8 +215,9 @@ export async function perform(
     if (!isDirect(asker) && action.type !== "wait") watch.requireAccepted();
     finder.noteStep(action.type, found[0]?.control);
     const consequences = watch.end();
-    await notes?.finish({ consequences, hasWritten: watch.hasWritten, hasFailed: false });
-    return { found, result, observation, consequences };
+    const { hasWritten, isDoubted } = watch;
+    await notes?.finish({ consequences, hasWritten, isDoubted, hasFailed: false });
+    return { found, result, observation, consequences, isDoubted };
   } catch (error) {
     const consequences = watch?.end();
     if (!(error instanceof TillerError)) throw error;

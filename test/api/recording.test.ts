@@ -79,6 +79,7 @@ describe("an order, placed once by ref with slips and detours,", () => {
     expect(recorded.run).toEqual({
       url: desk.url,
       profile: "desk",
+      on_doubt: "fail",
       credential_ids: [credential],
       script: expect.anything(),
     });

@@ -368,3 +368,22 @@ describe("patterns of component libraries", () => {
     expect((await on(browser, "drag", "D", { to_ref: browser.ref("A"), position: "after" })).title).toBe("ADBC");
   });
 });
+
+test("a cancelled press moves no focus, a cancelled click may leave its state in ARIA, and a list's items share a role", async () => {
+  const browser = await stack.show(`<button onpointerdown="event.preventDefault(); menu.hidden = false"
+    onfocus="menu.hidden = true">More</button><p id=menu hidden>Export</p>
+    <input type=checkbox aria-label=Row aria-checked=false onclick="event.preventDefault(); ariaChecked = ariaChecked === 'false'">
+    <div onclick="document.title = event.target.textContent"><p>Files</p><ul><li><span class=name role=button tabindex=0>a.txt</span>
+    <li><span class=name tabindex=-1>b.txt</span></ul></div>`);
+  expect((await browser.click("More")).tree).toContain("Export");
+  expect((await browser.act("check", { ref: browser.ref("Row"), checked: true })).tree).toContain('"Row" [checked]');
+  expect((await browser.act("click", { ref: browser.ref("b.txt", "button") })).title).toBe("b.txt");
+});
+
+test("a field that another window made is read and typed into", async () => {
+  const browser = await stack.show(`<iframe id=frame></iframe><script>const box = document.createElement("div");
+    box.innerHTML = "<input type=checkbox checked aria-label=On><input aria-label=Name>";
+    for (const field of box.children) field.addEventListener("click", () => {});
+    frame.contentDocument.body.append(box)</script>`);
+  expect((await browser.type("Name", "Ada")).tree).toMatch(/"On" \[checked\].*"Name" value="Ada"/s);
+});

@@ -13,7 +13,12 @@ beforeAll(() => {
     await sleep(Number(query.get("after")));
     response.writeHead(Number(query.get("status") ?? 200), { "access-control-allow-origin": "*" }).end("{}");
   };
-  Object.assign(stack.site.routes, { "/save": answer, "/other": answer, "/analytics": answer });
+  Object.assign(stack.site.routes, {
+    "/save": answer,
+    "/other": answer,
+    "/analytics": answer,
+    "/things/filter": answer,
+  });
   const statuses = [401, 200];
   stack.site.routes["/renewed"] = (_, response) => void response.writeHead(statuses.shift()).end();
 });
@@ -65,6 +70,16 @@ describe("a step is rejected, in the site's words, for", () => {
     ["a slow 409", button("post('/save?status=409&after=1300')"), "HTTP 409"],
     ["an error after a 200", form("post('/save').then(() => add('<p class=toast-error>Tiltva'))"), "Tiltva"],
     ["a dismissed question", button("confirm('Julkaise?') && post('/save')"), '"Julkaise?"'],
+    [
+      "a 409, although the list is fetched again by POST",
+      button("post('/save?status=409').then(() => post('/things/filter'))"),
+      "HTTP 409",
+    ],
+    [
+      "an error in a dialog of its own",
+      `${form("told.showModal()")}<dialog id=told><h2>Rename Error</h2>Kielletty<button>Close</button></dialog>`,
+      "Kielletty",
+    ],
     ["a cancelled click", "<label><input type=checkbox onclick='return false'>Go</label>", "stayed off"],
     ["a drawn switch that stays", "<button role=switch aria-checked=true>Go</button>", "stayed on"],
     ["a tab that stays unselected", "<div role=tab aria-selected=false>Go</div>", "stayed off"],
@@ -75,10 +90,19 @@ describe("a step is rejected, in the site's words, for", () => {
   test.each([
     ["an error list after a reload", { html: "<ul class=errorlist><li>Varattu</ul>" }, "Varattu"],
     ["a flash after a redirect", { redirect: true, html: "<div class='flash flash-error'>Tiltva</div>" }, "Tiltva"],
+    ["a refusal that is styled as a warning", { html: "<p class='message warning'>Name is invalid</p>" }, "invalid"],
     ["an error page", { status: 500 }, "HTTP 500"],
   ])("%s, and again the second time", async (_, reply, words) => {
     expect(await stepOnServer(reloading(reply))).toMatchObject(rejection(words));
     expect(await clickStep(stack.browser)).toMatchObject(rejection(words));
+  });
+
+  test("an error that typing brought up, in a form that is then not sent", async () => {
+    const browser =
+      await stack.show(`<form onsubmit="return false"><input aria-label=Name oninput="note.textContent = 'Varattu'">
+      <p id=note role=alert></p><button>Go</button></form>`);
+    await browser.type("Name", "Ada");
+    expect(await clickStep(browser)).toMatchObject(rejection("Varattu"));
   });
 });
 
@@ -106,6 +130,10 @@ describe("a step is done, with no doubt, despite", () => {
         "ask.showModal()",
         "<dialog id=ask><h2>Sulje</h2><p role=alert class=alert-danger>Error logs will be lost</p></dialog>",
       ),
+    ],
+    [
+      "a dialog that tells of a success",
+      `${form(`${SAVE}; told.showModal()`)}<dialog id=told>Saved, with 1 error skipped<button>OK</button></dialog>`,
     ],
     ["a failed row in a table", form(`${SAVE}; add('<table><tr><td class=error>Failed</table>')`)],
     [

@@ -41,7 +41,7 @@ export function clickOn(hit: Hit, aimedAt: Element = hit.element, findAgain?: ()
   if (!isConnected(element))
     throw new Refusal("The page replaced the element as the pointer reached it. Observe again.", "element_not_found");
   const sendsMouseEvents = fire(element, "pointerdown", hit, 1);
-  if (!sendsMouseEvents || fire(element, "mousedown", hit, 1)) {
+  if (sendsMouseEvents && fire(element, "mousedown", hit, 1)) {
     const left = focusedElement();
     const mayBeRedrawn = findAgain && left && isTextControl(left) && !contains(target, left) && isConnected(target);
     const stopWatching = mayBeRedrawn ? watchChanges() : undefined;

@@ -230,3 +230,12 @@ export function forgetHappenings(): void {
   isLoading = false;
   happenings = { hasMutated: false, notices: [], remarks: [] };
 }
+
+/** The error messages that show in a form, and did not come with it. */
+export function errorsSinceLoadIn(form: Element | undefined): string[] {
+  return [...watched].flatMap(([element, { isShown }]) => {
+    const notice = isShown && form && contains(form, element) ? lastFrom.get(element) : undefined;
+    const isError = notice && (notice.tone === "error" || (!notice.tone && notice.role === "alert"));
+    return isError && !notice.isOnLoad && !notice.isPartOfMore ? notice.text : [];
+  });
+}

@@ -1,11 +1,13 @@
 // This document's account of the last action. It rides on answers that are sent anyway, and so costs no round trip.
+
 import type { Review, Seen } from "../../outcome/evidence.ts";
 import { takeErrors } from "../errors.ts";
 import { hasLateTimer } from "../hook/channel.ts";
 import { plainText } from "../read/text.ts";
 import { currentAction, onActionStart, takeHasSettled } from "../settle.ts";
-import { aimedForm, forgetAim, listForms, reviewAimedForm, watchForms } from "./forms.ts";
-import { forgetHappenings, happeningsSoFar, takeNotices } from "./notices.ts";
+import { newAnnouncement, noteOpenDialogs } from "./announcements.ts";
+import { aimedElement, aimedForm, forgetAim, listForms, reviewAimedForm, watchForms } from "./forms.ts";
+import { errorsSinceLoadIn, forgetHappenings, happeningsSoFar, takeNotices } from "./notices.ts";
 import { forgetQuietChanges, mayHaveChangedQuietly, watchQuietChanges } from "./quiet-changes.ts";
 import { forgetPress, unmovedControl, watchToggles } from "./toggles.ts";
 
@@ -16,6 +18,7 @@ export function watchOutcomes(): void {
   watchToggles();
   watchQuietChanges();
   for (const forget of [forgetHappenings, forgetAim, forgetPress, forgetQuietChanges]) onActionStart(forget);
+  onActionStart(noteOpenDialogs);
 }
 
 /** What an error page says: all of it if it is short, or else its heading. */
@@ -33,12 +36,15 @@ function review(): Review {
   const { hasMutated, notices, remarks } = happeningsSoFar();
   if (currentAction() === 0) return { hasChanged: true, notices, remarks: gistOfErrorPage(), forms: listForms() };
   const isWaiting = hasLateTimer();
+  const { forms, unsent } = reviewAimedForm();
   return {
     hasChanged: hasMutated || isWaiting || mayHaveChangedQuietly(),
     notices,
     remarks,
     unmoved: unmovedControl(isWaiting),
-    ...reviewAimedForm(),
+    announcement: newAnnouncement(),
+    forms: forms.map((form) => ({ ...form, errors: errorsSinceLoadIn(aimedElement()) })),
+    unsent,
   };
 }
 

@@ -1,11 +1,22 @@
 // Which elements without a control's role get a ref all the same, and as what.
+
 import type { PageLine } from "../contract.ts";
-import { attribute, matches, rectOf, tagOf, textContent } from "../dom.ts";
+import { attribute, closest, matches, rectOf, tagOf, textContent } from "../dom.ts";
 import { elementsWithListeners } from "../hook/channel.ts";
-import { hasHandler, type Invitation, isControlSized, isDraggable, isMachinery, isScriptAnchor } from "./clickables.ts";
+import { memoized } from "../subject-text.ts";
+import {
+  hasHandler,
+  type Invitation,
+  isControlSized,
+  isDraggable,
+  isMachinery,
+  isScriptAnchor,
+  kindOf,
+} from "./clickables.ts";
 import { dropAreaName } from "./drawn-labels.ts";
-import { GROUP_ROLES } from "./roles.ts";
+import { CONTROL_ROLES, GROUP_ROLES, roleOf } from "./roles.ts";
 import { styleOf } from "./styles.ts";
+import { ROW_SELECTOR } from "./surroundings.ts";
 import { isWorkableCell, isWorkableRow } from "./tables.ts";
 import type { Context } from "./walk-context.ts";
 
@@ -31,6 +42,16 @@ function isOwnIcon(element: Element, control: Element): boolean {
   return isWordless && width <= LARGEST_ICON && height <= LARGEST_ICON && width * 2 < rectOf(control).width;
 }
 
+const focusedItemIn = memoized((list) => list.querySelector('[tabindex="0"][role]'));
+
+/** Some lists give a role only to the one item that the Tab key reaches. The others are of its kind. */
+function rovingRoleOf(element: Element): string | undefined {
+  const list = attribute(element, "tabindex") === "-1" && closest(element, ROW_SELECTOR)?.parentElement;
+  const focused = list && focusedItemIn(list);
+  const role = focused && kindOf(focused) === kindOf(element) && roleOf(focused, tagOf(focused));
+  return role && CONTROL_ROLES.has(role) ? role : undefined;
+}
+
 /** What the element itself, as against its parent, does to invite a press. */
 export function invitationOf(
   element: Element,
@@ -42,6 +63,7 @@ export function invitationOf(
   if (outer.control) return isOwnIcon(element, outer.control) ? "pointer" : undefined;
   if ((cursor && cursor !== outer.cursor) || clickables.has(element)) return "pointer";
   if (outer.isListenedTo && isScriptAnchor(element, tag)) return "pointer";
+  if (outer.isListenedTo && outer.row && !role && rovingRoleOf(element)) return "pointer";
   if (role === "row" ? isWorkableRow(element) : role && isWorkableCell(element, role)) return "pointer";
   if (hasHandler(element)) return isDraggable(element, "") ? "pointer" : "handler";
 }
@@ -66,7 +88,7 @@ function guessRole(
   const isCard = invitation === "pointer" && kept.length <= MOST_TARGETS_IN_A_CARD && hasOwnSurface;
   if (kept.length > 0 && !isCard) return;
   if (invitation === "handler" && isMachinery(element, tagOf(element), inside.length === 0)) return;
-  return isCell ? role : "clickable";
+  return isCell ? role : (rovingRoleOf(element) ?? "clickable");
 }
 
 /** The role to show it by; undefined if it only holds targets. Without an invitation it is a drop area. */

@@ -7,7 +7,7 @@ import { Refusal, takeErrors } from "../errors.ts";
 import { boxOf, distanceFromViewport, pageScroller, scrollRoom } from "../geometry.ts";
 import { hitTest, inertCause, scrollsClearOf, surfacesOf, topModal } from "../hit-test.ts";
 import { knownRoots } from "../settle.ts";
-import { partsOfSubject, surroundingsOf } from "../subject.ts";
+import { partsOfName, partsOfSubject, surroundingsOf } from "../subject.ts";
 import { whileUnchanged } from "../subject-text.ts";
 import { findChallenge } from "./challenge.ts";
 import { markPagination } from "./pagination.ts";
@@ -117,6 +117,7 @@ function describeFurther({ line, node, row, card, item }: Entry, request: ReadRe
     line.details = {
       surroundings,
       parts: partsOfSubject(node, surroundings.subject, item),
+      nameParts: partsOfName(node, line.name),
       row: rowText(node, card ?? row, false),
       landmark: landmarkOf(node),
       tag: tagOf(node),

@@ -40,7 +40,10 @@ function drawnCheckState(control: Element): boolean | undefined {
 /** Undefined for a control that is neither on nor off. */
 export function checkStateOf(control: Element): CheckState | undefined {
   if (control instanceof HTMLInputElement && /^(checkbox|radio)$/.test(control.type))
-    return control.indeterminate && control.type === "checkbox" ? "mixed" : control.checked;
+    // A page that cancels the click may keep the state in ARIA alone.
+    return control.indeterminate && control.type === "checkbox"
+      ? "mixed"
+      : control.checked || control.ariaChecked === "true";
   const stated = attribute(control, "aria-checked") ?? attribute(control, "aria-pressed");
   return stated === null ? drawnCheckState(control) : ARIA_VALUES[stated];
 }

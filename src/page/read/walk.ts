@@ -1,4 +1,5 @@
 // One pass over the rendered DOM, which turns it into lines.
+
 import type { PageLine } from "../contract.ts";
 import {
   attribute,
@@ -18,6 +19,7 @@ import { frameOf } from "../frames.ts";
 import { roomOf } from "../geometry.ts";
 import { pictureOf } from "../image-maps.ts";
 import { knownRoots } from "../settle.ts";
+import { whileUnchanged } from "../subject-text.ts";
 import { isBackingField } from "../widgets.ts";
 import { delegatesToChildren, invites, isControlSized, isDraggable, takesDrops } from "./clickables.ts";
 import { invitationOf, keepsItsLine, targetRoleOf } from "./guessed-targets.ts";
@@ -76,7 +78,7 @@ export class Walk {
   constructor(root: Element, topOrigin: string, readingWindow?: ReadingWindow) {
     this.#hrefOf = hrefReader(topOrigin);
     this.#window = readingWindow;
-    this.#element(root, ROOT_CONTEXT);
+    whileUnchanged(() => this.#element(root, ROOT_CONTEXT));
     this.#flush(ROOT_CONTEXT);
   }
 

@@ -47,7 +47,13 @@ function nameOf(
   const { role, name, peers, isItem } = element;
   if (!name) return { parts: [] };
   // "bug" is a value in an option or a row, but only a word in "Report a bug".
-  const mayBe = ({ value }: Input): boolean => isItem || role === "option" || !/^\p{Ll}+$/u.test(value);
+  const isQuoted = (value: string): boolean =>
+    name
+      .split(/["“”„«»'‘’]/)
+      .slice(1, -1)
+      .includes(value);
+  const mayBe = ({ value }: Input): boolean =>
+    isItem || role === "option" || !/^\p{Ll}+$/u.test(value) || isQuoted(value);
   const parts = FIELD_ROLE.test(role) && !isItem ? [name] : inputs.split(name, undefined, mayBe);
   const first = parts.findIndex((part) => typeof part !== "string");
   if (first < 0) {
@@ -94,9 +100,40 @@ function fixedCells({ cells, isItem }: ChosenElement): Cell[] {
   return cells.flatMap((text, index) => (lasts(text) ? { index, parts: [text], isWhole: true } : []));
 }
 
+function doubtAboutName(element: ChosenElement, { name = "", contains }: RunTarget, parts: Part[]): string | undefined {
+  const isOpenEnded = contains && inputsIn(parts).length > 0 && name.endsWith("}}") && typeof parts.at(-1) === "string";
+  if (isOpenEnded) return `takes any name that holds ${name}, as ${quote(element.name)} did`;
+  // It may as well be an amount, which must not differ.
+  const hasCount = !FIELD_ROLE.test(element.role) && / \d+ \p{Ll}+s\b/u.test(name);
+  return hasCount
+    ? `needs the same number as in ${quote(element.name)}. If that varies, shorten it and add contains`
+    : undefined;
+}
+
+/** A card is named by all that it shows. The value was one whole text of it, so "Ant" must not pass for "Ant hill". */
+function byOwnText(
+  element: ChosenElement,
+  inputs: Inputs,
+  named: Pick<RunTarget, "name" | "contains">,
+): Naming | undefined {
+  const { role, nameParts = [], rivals } = element;
+  const at = nameParts.findIndex((part) => inputs.whole(part));
+  const input = inputs.whole(nameParts[at] ?? "");
+  if (!input || count(rivals) > 0) return undefined;
+  // Words before the value, like any of a button's, may say what the control does.
+  const isBare = role !== "button" && !/\p{L}/u.test(nameParts.slice(0, at).join());
+  const hasFigures = nameParts.some((part, index) => index !== at && /\d/.test(part));
+  if (!named.contains && !(isBare && hasFigures)) return undefined;
+  const row = inputs.write([input]);
+  const name = named.contains ? named.name?.replace(/(?<=\}\}).*\d.*$/, "") : row;
+  return { target: { role, name, contains: true, row, row_match: "cell" } };
+}
+
 export function leastTarget(element: ChosenElement, inputs: Inputs, isGiven: (input: Input) => boolean): Naming {
   const { role, isItem, cells, rivals, inRow, isPartial } = element;
   const { parts, ...named } = nameOf(element, inputs);
+  const asCard = inputsIn(parts).length === 1 && byOwnText(element, inputs, named);
+  if (asCard) return asCard;
   const inName = inputsIn(parts);
   const row: Cell[] = [];
   const left = (more: Cell[] = []): Rivals[] =>
@@ -143,10 +180,7 @@ export function leastTarget(element: ChosenElement, inputs: Inputs, isGiven: (in
     ? (fixed[0] ?? (byInput + inName.length === 0 && isNamedForRow ? element.name : undefined))
     : undefined;
   if (competing() === 0) {
-    const isOpenEnded =
-      named.contains && inName.length > 0 && /\}\}$/.test(named.name ?? "") && typeof parts.at(-1) === "string";
-    const doubt = isOpenEnded ? `takes any name that holds ${named.name}, as ${quote(element.name)} did` : undefined;
-    return { target, fixedOn, doubt };
+    return { target, fixedOn, doubt: doubtAboutName(element, target, parts) };
   }
   const nth = left().reduce((sum, { before }) => sum + before, 1);
   const place = { nth, of: isPartial || named.contains ? undefined : count(left()) + 1 };

@@ -13,9 +13,14 @@ const UNDER_WAY = /(…|\.\.\.)$/;
 const QUOTED = /“[^”]*”|„[^“”]*[“”]|«[^»]*»|"[^"]*"|「[^」]*」|(?<![\p{L}\p{N}])['‘][^'’]*['’](?![\p{L}\p{N}])/gu;
 /** A count decides the form of the words after it: "1 order was", "2 orders were". */
 const COUNT =
-  /(?:\b[Tt]here (?:is|are) |(?<=^|\s)(?<!\p{Lu}\S*\s))\d{1,3} \S+( (was|were|is|are|has|have|wurden?|a|ont|ha|han)\b)?/gu;
+  /(?:\b[Tt]here (?:is|are) |(?<=^|\s)(?<!\p{Lu}\S*\s)|(?<=\())\d{1,3} (?!\p{Ll}+ed\b)\S+( (was|were|is|are|has|have|wurden?|a|ont|ha|han)\b)?/gu;
 /** Sites word one result in several ways: "created and published", "has been published". */
 const LEAD_UP = /(?<=[\ue000-\uf8ff]\p{P}? )(has been|\p{Ll}+ed and) (?=\p{Ll}+ed\b)/gu;
+/** Of "message 1 created, issue 7 created", the first part may be missing next time. */
+const EARLIER_RESULT = /^.*\b(\p{Ll}+ed)\b\P{L}+(?=.*\b\1\b)/u;
+/** What is left of "3 minutes ago" or "1 out of 9". */
+const SCRAPS = /^(\P{L}*\b\p{sc=Latin}{1,3}\b)+\P{L}*$/u;
+const FILE_NAME = /\.(?!html?$|php$|aspx?$|jsp$)[a-z\d]{2,5}$/i;
 /** Stand for the variables while the rest of a text is made general. They are in Unicode's private area. */
 const FIRST_MARK = 0xe000;
 const MARK = /[\ue000-\uf8ff]/gu;
@@ -52,6 +57,7 @@ export function generalText(
     .replace(QUOTED, (quoted) =>
       /^.[\ue000-\uf8ff].$/u.test(quoted) ? quoted : `*${quoted.match(MARK)?.join("*") ?? ""}*`,
     )
+    .replace(EARLIER_RESULT, "")
     .replace(COUNT, "*")
     .replace(LEAD_UP, "* ")
     .replace(/[^\s\ue000-\uf8ff]*[\d@][^\s\ue000-\uf8ff]*/gu, "*")
@@ -65,6 +71,7 @@ export function generalText(
     "",
   );
   if (!/\p{L}{2}|[\ue000-\uf8ff]/u.test(kept) || kept.length > 2 * LONGEST_PROOF) return undefined;
+  if (/\d/.test(text) && found.length === 0 && SCRAPS.test(kept)) return undefined;
   return escapeBraces(kept).replace(MARK, (mark) =>
     variableOf(found[(mark.codePointAt(0) ?? 0) - FIRST_MARK] as Input),
   );
@@ -75,8 +82,11 @@ function fromText(text: string | undefined, context: ProofContext): Condition | 
   return general ? { text: general } : undefined;
 }
 
+/** A row may rightly come to say "Rejected". A message or a line that says so proves nothing. */
+const mayProve = (text: string): boolean => !UNDER_WAY.test(text) && toneOfWords(text) !== "error";
+
 function fromMessages(messages: string[], context: ProofContext): Condition | undefined {
-  const ended = messages.filter((text) => !UNDER_WAY.test(text) && toneOfWords(text) !== "error");
+  const ended = messages.filter(mayProve);
   const namesInput = (text: string): boolean => inputsIn(context.inputs.split(text)).length > 0;
   return fromText(ended.findLast((text) => toneOfWords(text) === "success") ?? ended.findLast(namesInput), context);
 }
@@ -112,7 +122,9 @@ function fromAddress(
   const headings = aftermath?.gained.filter(({ role }) => role === "heading").map(({ text }) => text) ?? [];
   const data = [...inputs.all.map(({ value }) => value), ...recordTexts];
   const varies = (segment: string, index: number): boolean =>
-    /[\d%]/.test(segment) || [...data, ...(index > 1 ? headings : [])].some((text) => shareWord(text, segment));
+    /[\d%]/.test(segment) ||
+    FILE_NAME.test(segment) ||
+    [...data, ...(index > 1 ? headings : [])].some((text) => shareWord(text, segment));
   const path = `${after?.pathname ?? ""}${after?.hash.startsWith("#/") ? after.hash.split("?")[0] : ""}`;
   const url = path
     .split("/")
@@ -125,7 +137,7 @@ export function proofOf(entry: JournalEntry, context: ProofContext): Condition |
   if (!entry.aftermath) return undefined;
   const { messages, gained, gone, hasDownload } = entry.aftermath;
   if (hasDownload) return { download: true };
-  const plain = gained.filter(({ row, text }) => !row && !UNDER_WAY.test(text));
+  const plain = gained.filter(({ row, text, isRecount }) => !row && !isRecount && mayProve(text));
   const [goneTarget] = gone.flatMap((title) => context.rowTargets.get(title) ?? []);
   const isShort = (text: string): boolean => text.length <= LONGEST_PROOF;
   const strong =
@@ -142,10 +154,7 @@ export function proofOf(entry: JournalEntry, context: ProofContext): Condition |
   if (strong || !context.isLast) return strong;
   return (
     fromRow(gained, context) ??
-    fromText(
-      messages.findLast((text) => !UNDER_WAY.test(text)),
-      context,
-    ) ??
+    fromText(messages.findLast(mayProve), context) ??
     (plain.length <= FEW_TEXTS ? fromText(plain.findLast(({ text }) => isShort(text))?.text, context) : undefined) ??
     fromAddress(entry, context)
   );

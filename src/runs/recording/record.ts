@@ -10,7 +10,7 @@ import { allItems, placeItems } from "../script.ts";
 import { flattenInputs, type Input, Inputs, variableOf } from "./inputs.ts";
 import { rollList } from "./roll-lists.ts";
 import { findSignIn } from "./sign-in.ts";
-import { tidyJournal } from "./tidy.ts";
+import { isSameElement, tidyJournal } from "./tidy.ts";
 import { type Recorded, textsPutIn, toItems } from "./to-items.ts";
 
 /** These follow from the steps, or belong to one session alone. */
@@ -59,7 +59,8 @@ export function recordSteps(example: Example, given: Input[]): { steps: Recorded
   return { steps: toItems(entries, inputs), inputs };
 }
 
-const itemsOf = (steps: Recorded[]): ScriptItem[] => steps.flatMap(({ item, proof }) => (proof ? [item, proof] : item));
+const itemsOf = (steps: Recorded[]): ScriptItem[] =>
+  steps.flatMap(({ item, proof = [], waits = [] }) => [item, waits, proof].flat());
 
 /** With the sign-in under an `if`, where anything follows it. */
 export function withSignInSkipped(steps: Recorded[], startUrl: string | undefined): ScriptItem[] {
@@ -115,13 +116,38 @@ function doubtsAbout(script: ScriptItem[], steps: Recorded[]): string[] {
   });
 }
 
+/** A refusal that was put right by another try was a slip. Any other may have been a part of the job. */
+function doubtsAboutRefusals(entries: JournalEntry[]): string[] {
+  const lastTry = entries.findLast(({ fate, hasWritten }) => hasWritten || fate === "rejected");
+  if (lastTry?.fate === "rejected")
+    return ["The site turned down the example's last attempt, which was left out. The job may not be whole."];
+  const isAnswered = (entry: JournalEntry, index: number): boolean => {
+    const next = entries[index + 1];
+    return (
+      entry.fate === "rejected" &&
+      next?.hasWritten === true &&
+      next.step.type === "click" &&
+      !isSameElement(entry, next)
+    );
+  };
+  return entries
+    .filter(isAnswered)
+    .map(
+      ({ step }) =>
+        `The site turned down a ${step.type}, which was left out. If the next step answered that refusal, as with "Overwrite", the script will stop there.`,
+    );
+}
+
 export function recordScript(example: Example, given: Variables = {}): RecordedScript {
   const flat = flattenInputs(given);
   const { steps, inputs } = recordSteps(example, flat);
   const [first, ...rest] = steps;
   const url = first?.entry.step.type === "navigate" && rest.length > 0 ? String(first.item.action?.url) : undefined;
   const warnings: string[] = [];
-  const script = withLoops(withSignInSkipped(url ? rest : steps, url), given, warnings);
+  const items = withSignInSkipped(url ? rest : steps, url);
+  // What the first page showed a signed-out visitor, it may not show one who is signed in.
+  if (url && !items.some((item) => item.if)) items.unshift(...(first?.waits ?? []));
+  const script = withLoops(items, given, warnings);
   const placed = allItems(placeItems(script));
   if (placed.length === 0) throw new TillerError("conflict", "Nothing has been done that a script could repeat.");
   if (placed.length > LIMITS.runSteps)
@@ -132,7 +158,7 @@ export function recordScript(example: Example, given: Variables = {}): RecordedS
 
   const lastChange = steps.findLast(({ entry }) => entry.hasWritten) ?? steps.at(-1);
   const isProved = lastChange?.proof || script.at(-1)?.expect || steps.at(-1)?.entry.reading;
-  const lastTry = example.entries.findLast(({ fate, hasWritten }) => hasWritten || fate === "rejected");
+  const isDoubted = steps.some(({ entry }) => entry.isDoubted);
   warnings.push(
     ...flat
       .filter((input) => !inputs.used.has(input))
@@ -145,9 +171,8 @@ export function recordScript(example: Example, given: Variables = {}): RecordedS
     ...example.entries
       .filter(({ fate }) => fate === "broken")
       .map(({ step }) => `A ${step.type} failed part of the way and was left out, though it may have had an effect.`),
-    ...(lastTry?.fate === "rejected"
-      ? ["The site turned down the example's last attempt, which was left out. The job may not be whole."]
-      : []),
+    ...doubtsAboutRefusals(example.entries),
+    ...(isDoubted ? ["The site may have turned down a step of the example. Check that the job was done."] : []),
     ...(isProved ? [] : ['The example showed no confirmation, so nothing proves the job. Add an "expect".']),
   );
   const entries = steps.map(({ entry }) => entry);
@@ -157,6 +182,8 @@ export function recordScript(example: Example, given: Variables = {}): RecordedS
     ...carriedOptions(example.options),
     credential_ids: listed(entries.flatMap(({ credentialIds }) => credentialIds)),
     file_ids: listed(entries.flatMap(({ step }) => (step.file_ids as string[] | undefined) ?? [])),
+    // What the site did not hold against the example's steps, it must not hold against a replay's.
+    on_doubt: isDoubted ? undefined : "fail",
     script,
   };
   return JSON.parse(JSON.stringify({ run, warnings: [...new Set(warnings)] }));

@@ -7,7 +7,7 @@ const SETS_FIELD = ["type", "select", "check"];
 
 export const elementsOf = ({ step }: JournalEntry): (ChosenElement | null)[] => targetsOf<ChosenElement>(step);
 
-function isSameElement(one: JournalEntry, other: JournalEntry): boolean {
+export function isSameElement(one: JournalEntry, other: JournalEntry): boolean {
   const marks = ({ step: { target } }: JournalEntry): string =>
     JSON.stringify([
       target?.role,

@@ -1,12 +1,15 @@
 // Turns a tidied journal into script items, each with the condition that proves it.
+
 import { mapTargets } from "../../actions/step.ts";
+import { withoutTokens } from "../../outcome/consequences.ts";
 import type { ChosenElement, JournalEntry } from "../../protocol/journal.ts";
+import { LIMITS } from "../../protocol/limits.ts";
 import type { Condition, RunTarget, ScriptItem } from "../../protocol/script.ts";
 import { quote } from "../../protocol/tree.ts";
 import { fold, wordsOf } from "../../text/words.ts";
 import { type Input, type Inputs, inputsIn, variableOf } from "./inputs.ts";
 import { leastTarget } from "./least-target.ts";
-import { proofOf } from "./proof.ts";
+import { generalText, proofOf } from "./proof.ts";
 import { answersBanner, elementsOf } from "./tidy.ts";
 
 const USUAL_WAIT_MS = 5000;
@@ -19,6 +22,8 @@ export interface Recorded {
   entry: JournalEntry;
   item: ScriptItem;
   proof?: ScriptItem;
+  /** What the example waited for before it went on. */
+  waits?: ScriptItem[];
   doubts: string[];
   /** Texts that it types, or chooses a record by, and that no input accounts for. */
   fixedTexts: string[];
@@ -87,7 +92,32 @@ class ItemWriter {
     };
     if (answersBanner(entry)) return { entry, item: { ...item, optional: true }, ...notes };
     const expect = this.#proof(entry, index);
-    return { entry, item, proof: expect && { expect, ...patience(entry) }, ...notes };
+    const waits = index < this.#entries.length - 1 ? this.#waits(entry, index, expect) : [];
+    return { entry, item, proof: expect && { expect, ...patience(entry) }, waits, ...notes };
+  }
+
+  /** A `wait` takes any part of a text, but has no star for what may differ next time. */
+  #waits(entry: JournalEntry, index: number, proof: Condition | undefined): ScriptItem[] {
+    const context = { inputs: this.#inputs, recordTexts: this.#recordTexts(index) };
+    const ms = Math.min(USUAL_WAIT_MS + (patience(entry).timeout_ms ?? USUAL_WAIT_MS), LIMITS.callMs);
+    const template = (text: string): string => this.#inputs.write(this.#inputs.split(text));
+    return (entry.aftermath?.awaited ?? []).flatMap(({ text, text_gone }) => {
+      const general = text && generalText(text, context);
+      const items: ScriptItem[] = text_gone ? [{ action: { type: "wait", text_gone: template(text_gone), ms } }] : [];
+      if (!text || !general || general === proof?.text) return items;
+      const wait = { action: { type: "wait", text: general, ms } };
+      return [...items, general.includes("*") ? { expect: { text: general }, timeout_ms: ms } : wait];
+    });
+  }
+
+  #recordTexts(index: number): string[] {
+    return this.#entries
+      .slice(0, index + 1)
+      .flatMap(elementsOf)
+      .flatMap((element) =>
+        element?.isItem ? [...element.cells, ...(element.isNamedForRow ? [element.name] : [])] : [],
+      )
+      .toSorted((one, other) => other.length - one.length);
   }
 
   #proof(entry: JournalEntry, index: number): Condition | undefined {
@@ -98,12 +128,7 @@ class ItemWriter {
     const isLast = isWrite(entry) ? !later.some(isWrite) : later.every(({ reading }) => reading);
     if (!isWrite(entry) && !entry.aftermath?.hasDownload && !(isLast && (setsOff(entry) || entry.hasWritten)))
       return undefined;
-    const chosen = this.#entries.slice(0, index + 1).flatMap(elementsOf);
-    const recordTexts = chosen
-      .flatMap((element) =>
-        element?.isItem ? [...element.cells, ...(element.isNamedForRow ? [element.name] : [])] : [],
-      )
-      .toSorted((one, other) => other.length - one.length);
+    const recordTexts = this.#recordTexts(index);
     return proofOf(entry, { inputs: this.#inputs, recordTexts, rowTargets: this.#rowTargets, isLast });
   }
 
@@ -165,6 +190,8 @@ class ItemWriter {
       ({ value }) => wordsOf(value).length > 1 && slugs.includes(wordsOf(value).join("-")),
     );
     if (hidden) doubts.push(`has ${variableOf(hidden)} in its URL in another spelling, which stays as it is`);
+    const fixedPart = template.replace(/\{\{.*?\}\}/g, "");
+    if (withoutTokens(fixedPart) !== fixedPart) doubts.push("has what looks like a token or a password in its URL");
     return template;
   }
 }

@@ -37,6 +37,7 @@ export interface ScriptStepInput extends StepGrants {
   inLoop?: { loop: Loop; item: LoopItem };
   /** The item is the click on a loop's `next`. */
   turnsPage?: boolean;
+  failsOnDoubt?: boolean;
 }
 
 export type Matches = ReturnType<typeof startLoop>;
@@ -105,9 +106,13 @@ async function doAction(
   const healed =
     found?.healed && written.target ? { from: describeTarget(written.target), to: description ?? "" } : undefined;
   const effect = { ...outcomeEffect(outcome), description, healed };
+  if (outcome.isDoubted && input.failsOnDoubt) {
+    const message = `${outcome.consequences?.outcome?.reason} Check the site before you run this again. To go on after such a step, set on_doubt to "continue".`;
+    return { ...effect, error: { code: "outcome_unknown", message, details: { effect: "unknown" } } };
+  }
   // A question that follows a write is about something else, such as a survey.
   const hasWritten = outcome.consequences?.requests?.some(isWrite);
-  const after = step.type === "click" && !hasWritten && driver.pageAfterStep;
+  const after = !hasWritten && driver.pageAfterStep;
   if (found && after)
     driver.state.openQuestion = questionRaised(found.control, found.page, new PageControls(after))?.name;
   if (input.turnsPage && found && !effect.error) return { ...effect, isLastPage: !(await hasTurned(driver, found)) };

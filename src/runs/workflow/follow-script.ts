@@ -151,7 +151,14 @@ class ScriptFollower {
     const item = withSecretAnswers(written, this.#secrets);
     const input = async (): Promise<ScriptStepInput> => {
       const variables = await this.#variablesOf(item, scope);
-      return { ...run.grants, variables, item, inLoop: scope.inLoop, turnsPage };
+      return {
+        ...run.grants,
+        variables,
+        item,
+        inLoop: scope.inLoop,
+        turnsPage,
+        failsOnDoubt: run.request.on_doubt === "fail",
+      };
     };
     const { wasApproved, ...end } = await attend(
       run,

@@ -1,12 +1,13 @@
 // Keeps each step of a session with what followed it, so that a script can be made of them.
 import { pageKey } from "../../element/controls.ts";
-import type { Aftermath, ChosenElement, JournalEntry } from "../../protocol/journal.ts";
+import type { Aftermath, AwaitedText, ChosenElement, JournalEntry } from "../../protocol/journal.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Line } from "../../protocol/tree.ts";
 import { tellingTexts, textsGained, textsGone, textsOf } from "./page-change.ts";
 
 const RECENT_STEPS = 12;
 const MOST_MESSAGES = 20;
+const MOST_AWAITED = 3;
 const MOST_PAGES = 20;
 /** Every session keeps a page between calls, and all of them share the isolate's memory. */
 const LINES_KEPT_AT_EACH_END = 3000;
@@ -32,6 +33,7 @@ interface LastStep {
   url: string;
   endedAt: number;
   waitedMs: number;
+  awaited: AwaitedText[];
 }
 
 function textsGiven({ step }: JournalEntry): string[] {
@@ -86,8 +88,11 @@ export class Journal {
     this.lastMessages = [...new Set([...this.lastMessages, ...messages.map(({ text }) => text)])].slice(-MOST_MESSAGES);
   }
 
-  waited(): void {
-    if (this.#last) this.#last.waitedMs = Date.now() - this.#last.endedAt;
+  waited(awaited: AwaitedText): void {
+    if (!this.#last) return;
+    this.#last.waitedMs = Date.now() - this.#last.endedAt;
+    if (awaited.text ?? awaited.text_gone)
+      this.#last.awaited = [...this.#last.awaited.slice(1 - MOST_AWAITED), awaited];
   }
 
   /** Call it before a step changes the page. */
@@ -104,7 +109,7 @@ export class Journal {
     const entry: JournalEntry = { version: 1, seq: ++this.#seq, ...fields };
     if (url !== entry.url) this.#revealed.clear();
     this.#recent = [...this.#recent.slice(1 - RECENT_STEPS), entry];
-    this.#last = { entry, outset, url, endedAt: Date.now(), waitedMs: 0 };
+    this.#last = { entry, outset, url, endedAt: Date.now(), waitedMs: 0, awaited: [] };
     this.lastMessages = [];
     this.#write(entry);
   }
@@ -146,8 +151,16 @@ export class Journal {
     return Array.from(rows, ({ entry }) => JSON.parse(entry));
   }
 
-  #aftermath({ entry, outset, url, waitedMs }: LastStep): Aftermath {
-    const bare = { url, messages: this.lastMessages, gained: [], gone: [], hasDownload: this.hasNewDownload, waitedMs };
+  #aftermath({ entry, outset, url, waitedMs, awaited }: LastStep): Aftermath {
+    const bare = {
+      url,
+      messages: this.lastMessages,
+      gained: [],
+      gone: [],
+      hasDownload: this.hasNewDownload,
+      waitedMs,
+      awaited,
+    };
     if (outset.page === this.#page || entry.step.type === "navigate") return bare;
     const [before, after] = [textsOf(outset.page?.lines ?? []), textsOf(this.#page?.lines ?? [])];
     const gained = textsGained(before, after);

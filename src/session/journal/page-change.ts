@@ -28,9 +28,15 @@ const isAmong = (texts: readonly NewText[], words: string): boolean =>
 
 export function textsGained(before: readonly NewText[], after: readonly NewText[]): NewText[] {
   const [known, rows] = [new Set(before.map(keyOf)), new Set(before.map(({ row }) => row?.title))];
+  const withoutNumbers = ({ text }: NewText): string => text.replace(/\d+/g, "0");
+  const counts = new Set(before.filter(({ text }) => /\d/.test(text)).map(withoutNumbers));
   return after
     .filter((each) => !known.has(keyOf(each)))
-    .map((each) => (rows.has(each.row?.title) ? each : { ...each, row: undefined }));
+    .map((each) => ({
+      ...each,
+      row: rows.has(each.row?.title) ? each.row : undefined,
+      isRecount: counts.has(withoutNumbers(each)) || undefined,
+    }));
 }
 
 /** The few that may prove a step. `given` holds what the last steps typed or chose. */

@@ -40,6 +40,7 @@ export interface StepEnding {
   consequences: Consequences;
   hasWritten: boolean;
   hasFailed: boolean;
+  isDoubted?: boolean;
 }
 
 export class StepNotes {
@@ -82,10 +83,12 @@ export class StepNotes {
     this.#ask(facts.then((all) => all.flatMap(gateRisks).map((risk) => this.#risks.add(risk))));
   }
 
-  async finish({ consequences, hasWritten, hasFailed }: StepEnding): Promise<void> {
+  async finish({ consequences, hasWritten, hasFailed, isDoubted }: StepEnding): Promise<void> {
     const { journal, keyring, typedCredentials, clean } = this.#state;
-    if (this.#action.type === "wait") journal.waited();
-    else {
+    if (this.#action.type === "wait") {
+      const { text, text_gone } = this.#action;
+      journal.waited(hasFailed ? {} : keyring.redactor.redactDeep({ text, text_gone }));
+    } else {
       await within(ANSWER_WAIT_MS, Promise.all(this.#questions));
       const fate = fateOf(consequences, hasWritten);
       const atPoint = this.#elements.has("point") && { target: this.#element("point") };
@@ -99,6 +102,7 @@ export class StepNotes {
           : undefined,
         risks: [...this.#risks],
         credentialIds: [...typedCredentials],
+        isDoubted: isDoubted || undefined,
         hasWritten: hasWritten && fate !== "rejected",
         fate: hasFailed && fate !== "rejected" ? ("broken" as const) : fate,
       };
@@ -130,9 +134,14 @@ export class StepNotes {
     const { clean, journal, keyring } = this.#state;
     const element = this.#elements.get(key);
     if (!element) return undefined;
-    const cells = keyring.redactor.redactPieces(element.cells).map((cell) => cutText(cell, LONGEST_TEXT));
+    const cleanPieces = (pieces: string[]): string[] =>
+      keyring.redactor.redactPieces(pieces).map((piece) => cutText(piece, LONGEST_TEXT));
+    const [cells, nameParts] = [cleanPieces(element.cells), element.nameParts && cleanPieces(element.nameParts)];
     const peers = element.peers.map((name) => clean(name, LONGEST_TEXT / 5));
-    return journal.place({ ...element, name: clean(element.name, LONGEST_TEXT), peers, cells }, this.#outset);
+    return journal.place(
+      { ...element, name: clean(element.name, LONGEST_TEXT), peers, cells, nameParts },
+      this.#outset,
+    );
   }
 
   /** `ref` becomes `target`. A password that did not come from the vault is left out. */

@@ -109,6 +109,7 @@ export class StepWatch {
       forms: reviews.flatMap(({ forms }) => forms),
       unmoved: reviews[0]?.unmoved,
       unsent: reviews[0]?.unsent,
+      announcement: reviews.find(({ announcement }) => announcement)?.announcement,
       aimed: witness.aimed,
       landing: moved && (isSameAddress ? "same-address" : "elsewhere"),
       requests: this.#traffic.requests.map((request) => this.#cleaned(request)),
@@ -155,6 +156,10 @@ export class StepWatch {
   /** It has asked the site to change something, and has not been refused. */
   get hasWritten(): boolean {
     return this.#traffic.requests.some((request) => isOwnWrite(request) && !hasFailed(request));
+  }
+
+  get isDoubted(): boolean {
+    return this.#judgement.isDoubted === true;
   }
 
   /** Throws if the step was delivered but did not get through. */

@@ -46,13 +46,14 @@ export class Witness {
     if (news.length > 0) this.#host.journal.heard(news);
     this.aimed = aimed ?? this.aimed;
     if (!review) return;
-    const { remarks, forms, unmoved, unsent } = review;
+    const { remarks, forms, unmoved, unsent, announcement } = review;
     this.reviews.set(token, {
       hasChanged: review.hasChanged,
       notices: placed(review.notices),
       remarks: this.#host.keyring.redactor.redactPieces(remarks).map(clean),
       forms: forms.map((form) => ({
         ...form,
+        errors: form.errors && this.#host.keyring.redactor.redactPieces(form.errors).map(clean),
         invalid: form.invalid.map((invalid) => ({
           ...invalid,
           field: clean(invalid.field),
@@ -60,6 +61,7 @@ export class Witness {
         })),
       })),
       unmoved: unmoved && { ...unmoved, control: clean(unmoved.control) },
+      announcement: announcement && clean(announcement),
       unsent: unsent && clean(unsent),
     });
   }

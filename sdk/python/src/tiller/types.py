@@ -1267,6 +1267,8 @@ class RunRequest(TypedDict):
     """ask: wait for a person to approve a withheld step"""
     on_challenge: NotRequired[Literal["fail", "ask"]]
     """ask: wait for a person to answer a challenge"""
+    on_doubt: NotRequired[Literal["continue", "fail"]]
+    """fail: end with outcome_unknown at an action that the site may have turned down"""
     wait_timeout_seconds: NotRequired[int]
     """How long each question may wait for its answer; 900 by default"""
     trace: NotRequired[bool]

@@ -1341,6 +1341,8 @@ export interface RunRequest {
   on_withheld?: "fail" | "ask";
   /** ask: wait for a person to answer a challenge */
   on_challenge?: "fail" | "ask";
+  /** fail: end with outcome_unknown at an action that the site may have turned down */
+  on_doubt?: "continue" | "fail";
   /** How long each question may wait for its answer; 900 by default */
   wait_timeout_seconds?: number;
   /** Keep a screenshot of every step, and not only of one that fails */
