@@ -20,7 +20,12 @@ export async function openConsole(url, options = {}) {
   return {
     page,
     complaints,
-    click: (name, role = "button") => page.getByRole(role, { name, exact: true }).click(),
+    async click(name, role = "button") {
+      await page.getByRole(role, { name, exact: true }).click();
+      // Until the new view is drawn, the old one's field of the same name would be filled.
+      const view = role === "link" && /^#\w+/.exec(await page.evaluate(() => location.hash))?.[0];
+      if (view) await page.locator(`nav [href="${view}"][aria-current=page]`).waitFor();
+    },
     async fill(values) {
       for (const [name, value] of Object.entries(values)) await page.getByLabel(name, { exact: true }).fill(value);
     },
