@@ -20,6 +20,7 @@ export function fillTarget(target: RunTarget, variables: Variables): FilledTarge
     row: Array.isArray(target.row) ? target.row.map((text) => fillRow(text) ?? "") : fillRow(target.row),
     exact: target.exact || hasBlank(target.name),
     isRecordName,
+    hasCount: target.name?.includes(" * ") || undefined,
   };
 }
 

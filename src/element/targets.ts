@@ -9,6 +9,8 @@ import { keepsMeaning, relatedRoles, reverses } from "./renames.ts";
 export interface FilledTarget extends RunTarget {
   /** Its name is a value, which a further word would make another record's: "Maple" is not "Maple Foods". */
   isRecordName?: boolean;
+  /** The script itself has a star in the name. One that comes from a value is only a star. */
+  hasCount?: boolean;
 }
 
 function isInRow({ name, line, subject, values }: Control, target: RunTarget): boolean {
@@ -34,8 +36,13 @@ function isInRow({ name, line, subject, values }: Control, target: RunTarget): b
   });
 }
 
-export function hasWholeName({ name }: Pick<Control, "name">, target: RunTarget): boolean {
-  return target.name === undefined || (fold(target.name) !== "" && fold(name) === fold(target.name));
+/** "Download 3 runs" and "Download 1 run" as "download * run". */
+const withoutCount = (name: string): string => fold(name).replace(/ (\d+|\*) (\p{L}+?)s?\b/u, " * $2");
+
+export function hasWholeName({ name }: Pick<Control, "name">, target: FilledTarget): boolean {
+  if (target.name === undefined) return true;
+  const spelled = target.hasCount ? withoutCount : fold;
+  return fold(target.name) !== "" && spelled(name) === spelled(target.name);
 }
 
 function hasPartOfName({ name }: Control, { name: part = "", isRecordName }: FilledTarget): boolean {

@@ -13,7 +13,11 @@ const targetText = z.string().trim().min(1).max(500);
 export const runTarget = z
   .strictObject({
     role: z.string().trim().toLowerCase().min(1).max(50).optional(),
-    name: targetText.optional().describe("The whole name; for a link that merely navigates, whole words of it will do"),
+    name: targetText
+      .optional()
+      .describe(
+        "The whole name, in which * before a word stands for a count; for a link that merely navigates, whole words of it will do",
+      ),
     row: z
       .union([targetText, z.array(targetText).min(1).max(5)])
       .optional()

@@ -81,6 +81,19 @@ test("a card, a numbered checkbox, a quoted value and a plain text are chosen by
   expect(written).toEqual(["card Ant", "box Ant", "Add “owner”", "b.txt"]);
 });
 
+test("a count in a name may differ, unless the step is a risky one", async () => {
+  const html = `<input aria-label=Count oninput="for (const each of document.querySelectorAll('b')) each.textContent = value.length">
+    <button onclick="post(textContent)">Export <b></b> runs</button><button onclick="post(textContent)">Delete <b></b> runs</button>`;
+  const job = async (browser) => {
+    await browser.type("Count", "abc");
+    await browser.click("Export 3 runs");
+    await browser.click("Delete 3 runs");
+  };
+  const { replay, warnings } = await record(html, job, { letters: "abc" });
+  expect([(await replay({ letters: "abcde" })).error.code, written]).toEqual(["element_not_found", ["Export 5 runs"]]);
+  expect(warnings.join()).toContain('the same number as in "Delete 3 runs"');
+});
+
 test("neither an error nor a count that was there before becomes the proof, and a question is not left open", async () => {
   const html = `<p id=count>10 matching runs</p><button onclick="post('taken', 'PATCH'); post('other');
     count.textContent = '9 matching runs'; note.append('Failed to remove one')">Tidy</button>

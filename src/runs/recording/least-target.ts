@@ -9,6 +9,8 @@ import { type Input, type Inputs, inputsIn, type Part, textIn } from "./inputs.t
 const LONGEST_NAME = 200;
 const LONGEST_CELL = 80;
 const MOST_CELLS = 3;
+/** As in "Download 3 runs". */
+const COUNT = /(?<=\p{L} )\d+(?= \p{Ll}+s\b)/u;
 
 export interface Naming {
   target: RunTarget;
@@ -103,8 +105,7 @@ function fixedCells({ cells, isItem }: ChosenElement): Cell[] {
 function doubtAboutName(element: ChosenElement, { name = "", contains }: RunTarget, parts: Part[]): string | undefined {
   const isOpenEnded = contains && inputsIn(parts).length > 0 && name.endsWith("}}") && typeof parts.at(-1) === "string";
   if (isOpenEnded) return `takes any name that holds ${name}, as ${quote(element.name)} did`;
-  // It may as well be an amount, which must not differ.
-  const hasCount = !FIELD_ROLE.test(element.role) && / \d+ \p{Ll}+s\b/u.test(name);
+  const hasCount = !FIELD_ROLE.test(element.role) && COUNT.test(name);
   return hasCount
     ? `needs the same number as in ${quote(element.name)}. If that varies, shorten it and add contains`
     : undefined;
@@ -129,11 +130,20 @@ function byOwnText(
   return { target: { role, name, contains: true, row, row_match: "cell" } };
 }
 
-export function leastTarget(element: ChosenElement, inputs: Inputs, isGiven: (input: Input) => boolean): Naming {
+/** A count in the name may differ next time, unless the step `isRisky`: then it is a part of what was allowed. */
+export function leastTarget(
+  element: ChosenElement,
+  inputs: Inputs,
+  isGiven: (input: Input) => boolean,
+  isRisky = false,
+): Naming {
   const { role, isItem, cells, rivals, inRow, isPartial } = element;
   const { parts, ...named } = nameOf(element, inputs);
   const asCard = inputsIn(parts).length === 1 && byOwnText(element, inputs, named);
   if (asCard) return asCard;
+  const hasNumberedPeers = beforeRowNumber(element) !== undefined;
+  if (!isRisky && !hasNumberedPeers && !named.contains && !FIELD_ROLE.test(role))
+    named.name &&= named.name.replace(COUNT, "*");
   const inName = inputsIn(parts);
   const row: Cell[] = [];
   const left = (more: Cell[] = []): Rivals[] =>

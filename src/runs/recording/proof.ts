@@ -2,7 +2,7 @@
 import { toneOfWords } from "../../outcome/wording.ts";
 import type { JournalEntry, NewText } from "../../protocol/journal.ts";
 import type { Condition, RunTarget } from "../../protocol/script.ts";
-import { shareWord } from "../../text/words.ts";
+import { shareWord, wordsOf } from "../../text/words.ts";
 import { addressHas } from "../steps/sought-text.ts";
 import { escapeBraces, type Input, type Inputs, inputsIn, variableOf } from "./inputs.ts";
 
@@ -133,22 +133,29 @@ function fromAddress(
   return /\p{L}/u.test(url) && !addressHas(before, url.split("*")) ? { url } : undefined;
 }
 
+const isShort = (text: string): boolean => text.length <= LONGEST_PROOF;
+
+/** Of several results in a row, as with `EARLIER_RESULT`, the last. */
+function goodNewsAmong(texts: NewText[]): string | undefined {
+  const [first, ...others] = texts.filter(
+    ({ text, role }, index) =>
+      isShort(text) && toneOfWords(text) === "success" && (role === "heading" || index < 2 * FEW_TEXTS),
+  );
+  const lastWord = ({ text }: NewText): string | undefined => wordsOf(text).at(-1);
+  return (
+    first && (others.findLast((each) => each.role === first.role && lastWord(each) === lastWord(first)) ?? first).text
+  );
+}
+
 export function proofOf(entry: JournalEntry, context: ProofContext): Condition | undefined {
   if (!entry.aftermath) return undefined;
   const { messages, gained, gone, hasDownload } = entry.aftermath;
   if (hasDownload) return { download: true };
   const plain = gained.filter(({ row, text, isRecount }) => !row && !isRecount && mayProve(text));
   const [goneTarget] = gone.flatMap((title) => context.rowTargets.get(title) ?? []);
-  const isShort = (text: string): boolean => text.length <= LONGEST_PROOF;
   const strong =
     fromMessages(messages, context) ??
-    fromText(
-      plain.find(
-        ({ text, role }, index) =>
-          isShort(text) && toneOfWords(text) === "success" && (role === "heading" || index < 2 * FEW_TEXTS),
-      )?.text,
-      context,
-    ) ??
+    fromText(goodNewsAmong(plain), context) ??
     fromEcho(gained, context) ??
     (goneTarget && { target: goneTarget, absent: true });
   if (strong || !context.isLast) return strong;

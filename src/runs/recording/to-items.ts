@@ -70,7 +70,7 @@ class ItemWriter {
     const { target, ...action } = mapTargets<ChosenElement | null>(filled, (element, field) => {
       if (!element) notes.doubts.push("worked an element that could not be described. Give it a target");
       if (!element) return [field, { name: "?" }];
-      const { target, fixedOn, doubt } = leastTarget(element, this.#inputs, isGiven);
+      const { target, fixedOn, doubt } = leastTarget(element, this.#inputs, isGiven, entry.risks.length > 0);
       if (fixedOn !== undefined) notes.fixedTexts.push(fixedOn);
       if (fixedOn && this.#inputs.all.length > 0)
         notes.doubts.push(`chooses its row by ${quote(fixedOn)}, which is no input`);
@@ -92,18 +92,22 @@ class ItemWriter {
     };
     if (answersBanner(entry)) return { entry, item: { ...item, optional: true }, ...notes };
     const expect = this.#proof(entry, index);
-    const waits = index < this.#entries.length - 1 ? this.#waits(entry, index, expect) : [];
+    const waits = index < this.#entries.length - 1 ? this.#waits(entry, index, expect, notes.doubts) : [];
     return { entry, item, proof: expect && { expect, ...patience(entry) }, waits, ...notes };
   }
 
   /** A `wait` takes any part of a text, but has no star for what may differ next time. */
-  #waits(entry: JournalEntry, index: number, proof: Condition | undefined): ScriptItem[] {
+  #waits(entry: JournalEntry, index: number, proof: Condition | undefined, doubts: string[]): ScriptItem[] {
     const context = { inputs: this.#inputs, recordTexts: this.#recordTexts(index) };
     const ms = Math.min(USUAL_WAIT_MS + (patience(entry).timeout_ms ?? USUAL_WAIT_MS), LIMITS.callMs);
     const template = (text: string): string => this.#inputs.write(this.#inputs.split(text));
     return (entry.aftermath?.awaited ?? []).flatMap(({ text, text_gone }) => {
       const general = text && generalText(text, context);
       const items: ScriptItem[] = text_gone ? [{ action: { type: "wait", text_gone: template(text_gone), ms } }] : [];
+      if (text && !general)
+        doubts.push(
+          `was followed by a wait for ${quote(text)}, which may differ next time and was left out. Add an "expect"`,
+        );
       if (!text || !general || general === proof?.text) return items;
       const wait = { action: { type: "wait", text: general, ms } };
       return [...items, general.includes("*") ? { expect: { text: general }, timeout_ms: ms } : wait];

@@ -160,7 +160,7 @@ async function doReading(context: OperationContext, { item, variables }: ScriptS
   const { driver, caller } = context;
   if (item.read) {
     const filled = fillTarget(item.read, variables);
-    const { isRecordName: _, ...target } = filled;
+    const { isRecordName: _, hasCount: __, ...target } = filled;
     const result = await readTarget(driver, filled, waitMsOf(item));
     const read = context.redact({ read: { ...target, exact: target.exact || undefined }, as: item.as });
     driver.state.journal.addReading({ item: read, text: cutText(result, 500) }, driver.position().url, caller.runId);

@@ -1159,7 +1159,7 @@ class CredentialChange(TypedDict):
 class RunTarget(TypedDict):
     role: NotRequired[str]
     name: NotRequired[str]
-    """The whole name; for a link that merely navigates, whole words of it will do"""
+    """The whole name, in which * before a word stands for a count; for a link that merely navigates, whole words of it will do"""
     row: NotRequired[str | list[str]]
     """Words in the row, list item or card around the element; of a list, all"""
     row_match: NotRequired[Literal["words", "cell", "first_cell"]]

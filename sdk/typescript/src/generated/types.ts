@@ -1209,7 +1209,7 @@ export interface CredentialChange {
 
 export interface RunTarget {
   role?: string;
-  /** The whole name; for a link that merely navigates, whole words of it will do */
+  /** The whole name, in which * before a word stands for a count; for a link that merely navigates, whole words of it will do */
   name?: string;
   /** Words in the row, list item or card around the element; of a list, all */
   row?: string | string[];
