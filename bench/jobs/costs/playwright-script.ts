@@ -28,6 +28,6 @@ export async function runScript(
   await page.goto(url);
   for (const step of steps) await take(page, step);
   if (!isSignIn) return;
-  await page.waitForLoadState("networkidle");
+  await page.locator("[type=password]").waitFor({ state: "hidden" });
   await page.context().storageState({ path: state });
 }
