@@ -28,7 +28,7 @@ export function areKnownByAddress(lookAlikes: readonly Entry[]): boolean {
   const byAddress = Map.groupBy(lookAlikes, ({ line }) => line.href as string);
   return [...byAddress].every(
     ([address, links]) =>
-      (byAddress.size === 1 || !MAY_BE_BY_PLACE.test(address)) &&
+      (byAddress.size === 1 || !MAY_BE_BY_PLACE.test(address.replace(location.origin, ""))) &&
       (links.length === 1 || !links.some(({ node }) => isMarkedForScript(node as Element))),
   );
 }

@@ -80,11 +80,11 @@ const firstWithText = memoized((parent) => {
   return node && { node, title: piecesOf([node], 3).find(isWords) };
 });
 
-const isHeaderLike = memoized(
-  (element) =>
-    tagOf(element) === "header" ||
-    mainHeadingsIn(rootOf(element)).some((heading) => heading !== element && contains(element, heading)),
+const aroundMainHeadings = memoized(
+  (root: ParentNode) => new Set(mainHeadingsIn(root).flatMap((heading) => [...lineage(parentOf(heading))])),
 );
+const isHeaderLike = (element: Element): boolean =>
+  tagOf(element) === "header" || aroundMainHeadings(rootOf(element)).has(element);
 
 /** What a block stands under. `blocks` counts the plain ones, whose opening words serve as their title. */
 const titlesAbove: (branch: Element) => { text: string; isPlain?: boolean }[] = memoized((branch) => {

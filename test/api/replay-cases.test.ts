@@ -110,6 +110,7 @@ test.each([
   ["Custom query (1 match)", "Custom query ("],
   ["msg 1 created issue 7 created", "issue * created"],
   ["3 minutes ago", undefined],
+  ["保存 1042", "保存"],
 ])("the confirmation %j is kept as %j", (text, general) => {
   expect(generalText(text, { inputs: new Inputs([], []), recordTexts: [] })).toBe(general);
 });

@@ -186,3 +186,16 @@ describe.each(["encoded-ids-v1", "encoded-ids-v2"])("the stored steps of %s", (s
     expect((await act(clicks[0])).steps[0].failure).toBe("element_not_found");
   });
 });
+
+test.each([
+  ["one address that a script acts on", () => 'class=remove href="/remove"'],
+  ["addresses that only count the rows", (row) => `href="/remove?line=${row}"`],
+])("on a page of many links, those with %s are still known by their rows", async (_, attributesOf) => {
+  const others = Array.from({ length: 150 }, (_, index) => `<a href="/topic-${index}">Topic ${index}</a>`);
+  const rows = ["Alder", "Birch"].map((name, row) => `<tr><td>${name}<td><a ${attributesOf(row)}>Remove</a>`);
+  const browser = await stack.show(`<table id=list>${rows.join("")}</table><nav>${others.join(" ")}</nav>
+    <button onclick="list.rows[0].cells[0].textContent = 'Cedar'">Refresh</button>`);
+  const { ref } = browser.last.targets.find(({ name }) => name === "Remove");
+  await browser.click("Refresh");
+  expect((await browser.attempt("click", { ref })).body.error?.code).toBe("element_not_found");
+});

@@ -19,7 +19,7 @@ const LEAD_UP = /(?<=[\ue000-\uf8ff]\p{P}? )(has been|\p{Ll}+ed and) (?=\p{Ll}+e
 /** Of "message 1 created, issue 7 created", the first part may be missing next time. */
 const EARLIER_RESULT = /^.*\b(\p{Ll}+ed)\b\P{L}+(?=.*\b\1\b)/u;
 /** What is left of "3 minutes ago" or "1 out of 9". */
-const SCRAPS = /^(\P{L}*\b\p{sc=Latin}{1,3}\b)+\P{L}*$/u;
+const isScraps = (text: string): boolean => !/\p{L}{4}|[^\P{L}\p{sc=Latin}]/u.test(text);
 const FILE_NAME = /\.(?!html?$|php$|aspx?$|jsp$)[a-z\d]{2,5}$/i;
 /** Stand for the variables while the rest of a text is made general. They are in Unicode's private area. */
 const FIRST_MARK = 0xe000;
@@ -71,7 +71,7 @@ export function generalText(
     "",
   );
   if (!/\p{L}{2}|[\ue000-\uf8ff]/u.test(kept) || kept.length > 2 * LONGEST_PROOF) return undefined;
-  if (/\d/.test(text) && found.length === 0 && SCRAPS.test(kept)) return undefined;
+  if (/\d/.test(text) && found.length === 0 && isScraps(kept)) return undefined;
   return escapeBraces(kept).replace(MARK, (mark) =>
     variableOf(found[(mark.codePointAt(0) ?? 0) - FIRST_MARK] as Input),
   );
